@@ -1,0 +1,17 @@
+"""Confusion matrices and their ratios by segment, where the predictions already live."""
+
+from confmat_sql.analyses.evaluation import evaluate as evaluate
+from confmat_sql.analyses.stored import from_counts as from_counts
+from confmat_sql.bundled import example as example
+from confmat_sql.catalogue.entries import *  # noqa: F403
+from confmat_sql.errors import InputError as InputError
+from confmat_sql.expressions import counts as counts
+from confmat_sql.expressions import fn as fn
+from confmat_sql.expressions import fp as fp
+from confmat_sql.expressions import metrics as metrics
+from confmat_sql.expressions import predict as predict
+from confmat_sql.expressions import tn as tn
+from confmat_sql.expressions import tp as tp
+from confmat_sql.macros import install as install
+from confmat_sql.tally.keys import bands as bands
+from confmat_sql.tally.keys import period as period

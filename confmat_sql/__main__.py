@@ -1,0 +1,3 @@
+from confmat_sql.cli import main
+
+main()

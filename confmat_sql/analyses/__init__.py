@@ -1,0 +1,1 @@
+"""The table functions. Each asks for a tally, and answers its question from that."""

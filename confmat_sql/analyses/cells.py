@@ -1,0 +1,135 @@
+"""From a source to the four cells of each segment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+
+import polars as pl
+
+from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.errors import InputError, quoted
+from confmat_sql.tally.keys import Bands, By, Key, keys_of
+from confmat_sql.tally.labels import Classes
+from confmat_sql.tally.request import Field, Prediction, Request
+from confmat_sql.tally.sources import Source, engine_for
+
+
+@dataclass(frozen=True)
+class Segments:
+    """A table with a row or more per segment, whose keys stand as `key0`, `key1`, ...
+
+    Until `named` is called, no user's name can collide with a column of ours.
+    """
+
+    keys: Sequence[Key]
+    frame: pl.DataFrame
+
+    @property
+    def key_columns(self) -> list[str]:
+        return [f"key{index}" for index in range(len(self.keys))]
+
+    def having(self, frame: pl.DataFrame) -> "Segments":
+        return replace(self, frame=frame)
+
+    def summed(self, *sums: pl.Expr) -> "Segments":
+        """One row per segment, in key order. Without keys that is one row, even of nothing."""
+        if not self.keys:
+            return self.having(self.frame.select(sums))
+        grouped = self.frame.lazy().group_by(self.key_columns).agg(sums)
+        return self.having(grouped.sort(self.key_columns, nulls_last=True).collect())
+
+    def rolled_up(self, keys: Sequence[Key]) -> "Segments":
+        """Cells summed to some of the keys."""
+        kept = {f"key{new}": f"key{self.keys.index(key)}" for new, key in enumerate(keys)}
+        amounts = [name for name in self.frame.columns if name not in self.key_columns]
+        coarser = Segments(keys, self.frame.select(*amounts, **kept))
+        return coarser.summed(pl.col(amounts).sum())
+
+    def named(self, values: pl.DataFrame) -> pl.DataFrame:
+        """The keys under the user's names, then `values`, which has the same rows."""
+        columns = []
+        for column, key in zip(self.key_columns, self.keys, strict=True):
+            if key.name in values.columns:
+                raise InputError(
+                    f"The key {quoted(key.name)} has the name of a column of the result.\n"
+                    "Fix: rename that column in the table."
+                )
+            stored = self.frame[column]
+            if isinstance(key, Bands):
+                stored = pl.Series(key.labels, dtype=pl.Enum(key.labels)).gather(stored.cast(int))
+            columns.append(stored.alias(key.name))
+        return pl.DataFrame([*columns, *values])
+
+
+def column_name(option: str, name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError(
+            f"`{option}` takes a column's name, not a {type(name).__name__}.\n"
+            "Fix: put the values in the table, and pass their name."
+        )
+    return name
+
+
+def prediction_field(
+    predicted: str | None, score: str | None, threshold: float | str | None, classes: Classes
+) -> Field:
+    """The model's answer: a column of labels, or scores and a threshold."""
+    if (predicted is None) == (score is None) or (score is None) != (threshold is None):
+        raise InputError(
+            "Pass either predicted= (--predicted), or both score= and threshold= (--score, "
+            "--threshold). There is no default threshold: 0.5 means nothing for logits or deciles."
+        )
+    if score is None:
+        return classes.field(column_name("predicted", predicted))
+    if isinstance(threshold, Real) and not math.isnan(threshold):
+        threshold = float(threshold)
+    elif not isinstance(threshold, str):
+        raise InputError(f"The threshold {threshold} is not a number or a column's name.")
+    return Prediction(column_name("score", score), threshold)
+
+
+def request_for(
+    fields: dict[str, Field], by: By, weight: str | None, frequency: str | None
+) -> Request:
+    for option, name in (("weight", weight), ("frequency", frequency)):
+        if name is not None:
+            column_name(option, name)
+    return Request(keys_of(by), fields, weight, frequency)
+
+
+def count_cells(
+    source: Source,
+    actual: str,
+    predicted: str | None,
+    score: str | None,
+    threshold: float | str | None,
+    by: By,
+    classes: Classes,
+    weight: str | None,
+    frequency: str | None,
+) -> Segments:
+    """Scan the source once, for `tp, fn, fp, tn, missing` in each segment."""
+    fields = {
+        "actual": classes.field(column_name("actual", actual)),
+        "predicted": prediction_field(predicted, score, threshold, classes),
+    }
+    request = request_for(fields, by, weight, frequency)
+    tally = classes.decode(request, engine_for(source).tally(request))
+    return cells_of(Segments(request.keys, tally))
+
+
+def cells_of(tally: Segments) -> Segments:
+    """Cells from a decoded tally. With weights, each cell's `_rows` and `_squares` come too."""
+    actual, predicted = pl.col("actual"), pl.col("predicted")
+    places = (actual & predicted, actual & ~predicted, ~actual & predicted, ~actual & ~predicted)
+    amounts = {"": "rows"}
+    if "weight" in tally.frame.columns:
+        amounts = {"": "weight", "_rows": "rows", "_squares": "squares"}
+    sums = [
+        pl.when(place).then(amount).sum().alias(cell + suffix)
+        for suffix, amount in amounts.items()
+        for cell, place in zip(CELLS, places, strict=True)
+    ]
+    missing = pl.when(actual.is_null() | predicted.is_null()).then("rows").sum()
+    return tally.summed(*sums, missing.alias("missing"))

@@ -1,0 +1,72 @@
+"""Counts and ratios by segment, from predictions."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments, count_cells
+from confmat_sql.catalogue import to_polars
+from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.metric import Metric
+from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.tally.keys import By
+from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.sources import Source
+
+
+def evaluate(
+    source: Source,
+    actual: str,
+    predicted: str | None = None,
+    *,
+    score: str | None = None,
+    threshold: float | str | None = None,
+    by: By = None,
+    positive: LabelValue | None = None,
+    negative: LabelValue | None = None,
+    other: str | None = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    metrics: Metrics = None,
+    total: bool = False,
+) -> pl.DataFrame:
+    """The confusion matrix and its ratios for each segment, in one scan.
+
+    Args:
+        source: A Polars, Arrow or pandas table, a DuckDB relation, or a path, folder or glob.
+        actual: The column of true labels.
+        predicted: The column of predicted labels. Or pass `score` and `threshold`.
+        score: The column of scores. `score >= threshold` is positive.
+        threshold: A number, or the name of a column of thresholds.
+        by: Column names, `period(...)` or `bands(...)`: one result row per combination.
+        positive: The class to detect. Not needed for Booleans, 0/1 or yes/no.
+        negative: The other class.
+        other: What a third label is: an error (the default), "negative" or "missing".
+        weight: A column of sampling or importance weights.
+        frequency: A column that says how many rows each row stands for.
+        metrics: Names, "all", or a mapping from names to formulas. The default is accuracy,
+            prevalence, precision, recall, specificity and npv.
+        total: Add a last row for the whole table, and a column `is_total`.
+
+    Returns:
+        The `by` columns, `n, tp, fn, fp, tn, missing` and the metrics, sorted by key.
+    """
+    chosen = select_metrics(metrics)
+    classes = Classes(positive, negative, other)
+    cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
+    return evaluated(cells, chosen, total=total)
+
+
+def evaluated(cells: Segments, metrics: Sequence[Metric], *, total: bool = False) -> pl.DataFrame:
+    """The result of `evaluate`, from cells."""
+    if not total:
+        return cells.named(measured(cells.frame, metrics))
+    cells = cells.having(pl.concat([cells.frame, cells.rolled_up([]).frame], how="diagonal"))
+    is_last = pl.int_range(pl.len()) == pl.len() - 1
+    return cells.named(measured(cells.frame, metrics).with_columns(is_total=is_last))
+
+
+def measured(cells: pl.DataFrame, metrics: Sequence[Metric]) -> pl.DataFrame:
+    """`n`, the cells, `missing` and the metrics, for each row of cells."""
+    ratios = [to_polars.over_columns(metric.over_cells).alias(metric.name) for metric in metrics]
+    return cells.select(pl.sum_horizontal(CELLS).alias("n"), *CELLS, "missing", *ratios)

@@ -1,0 +1,67 @@
+"""Counts and ratios by segment, from counts that were stored earlier."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments
+from confmat_sql.analyses.evaluation import evaluated
+from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.errors import InputError, listed, quoted
+from confmat_sql.tally.keys import By, Key, keys_of
+from confmat_sql.tally.labels import canonical
+from confmat_sql.tally.request import Label, Request
+from confmat_sql.tally.sources import Source, engine_for
+
+# Rows that differ in one of these count the same predictions again.
+_REPEATS = ("threshold", "class")
+_ANY_NUMBER = 2**62
+
+
+def from_counts(
+    source: Source, *, by: By = None, metrics: Metrics = None, total: bool = False
+) -> pl.DataFrame:
+    """What `evaluate` gives, from any table with `tp, fn, fp, tn`, summed to the grain of `by`.
+
+    Nothing is counted twice: `is_total` rows are skipped, and a `threshold` or `class` column
+    with several values must be in `by`.
+    """
+    chosen = select_metrics(metrics)
+    return evaluated(stored_cells(source, keys_of(by), total=total), chosen, total=total)
+
+
+def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segments:
+    engine = engine_for(source)
+    marks = [name for name in ("is_total", *_REPEATS) if engine.has_column(name)]
+    sums = (*CELLS, "missing") if engine.has_column("missing") else CELLS
+    fields = {name: Label(name, _ANY_NUMBER) for name in marks}
+    tally = engine.tally(Request(keys, fields, sums=sums))
+    if "is_total" in marks:
+        totals = [each for each in tally["is_total"].unique() if canonical(each) in ("1", "t")]
+        if totals:
+            tally = tally.filter(~pl.col("is_total").is_in(totals).fill_null(False))
+    for name in _REPEATS:
+        if name in marks:
+            _refuse_repeats(tally[name], Key(name, name) in keys, total)
+    for cell in CELLS:
+        if tally[f"{cell}_blanks"].sum():
+            raise InputError(
+                f"Column {quoted(cell)} has an empty cell, so the counts cannot be added.\n"
+                "Fix: fill it, with 0 if nothing was counted, or filter the row out."
+            )
+    is_weighted = any(tally[cell].dtype.is_float() for cell in CELLS)
+    cells = pl.col(CELLS).cast(pl.Float64 if is_weighted else pl.Int64).sum()
+    missing = pl.col("missing").sum() if "missing" in sums else pl.len() * 0
+    return Segments(keys, tally).summed(cells, missing.cast(pl.Int64).alias("missing"))
+
+
+def _refuse_repeats(column: pl.Series, is_key: bool, total: bool) -> None:
+    values = column.drop_nulls().unique().sort()
+    if values.len() > 1 and (total or not is_key):
+        fix = "leave out the total" if is_key else f"put {quoted(column.name)} in `by`"
+        raise InputError(
+            f"Column {quoted(column.name)} has several values ({listed(values.to_list(), 4)}), and "
+            "adding their rows would count each prediction more than once.\n"
+            f"Fix: {fix}, or filter to one value."
+        )

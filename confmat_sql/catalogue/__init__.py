@@ -1,0 +1,1 @@
+"""What each metric is. A formula stands here once, and becomes a Polars expression or SQL."""

@@ -1,0 +1,52 @@
+"""One metric: a formula over the four cells, and what it means."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import polars as pl
+
+from confmat_sql.catalogue import to_polars
+from confmat_sql.catalogue.aggregates import Column, Rows, aggregate
+from confmat_sql.catalogue.formulas import substitute
+
+Direction = Literal["higher", "lower", "neither"]
+
+# The formula over cells of every name that a formula may use.
+DEFINITIONS = {"n": "tp + fn + fp + tn"}
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric. Call it to get a Polars expression: `cm.recall("label", "pred")`."""
+
+    name: str
+    formula: str
+    better: Direction
+    meaning: str
+    aliases: tuple[str, ...] = ()
+
+    @cached_property
+    def over_cells(self) -> str:
+        """The formula with `n` and other metrics written out."""
+        return substitute(self.formula, DEFINITIONS)
+
+    def __call__(
+        self, actual: Column, predicted: Column, *, weight: Column | None = None
+    ) -> pl.Expr:
+        """This metric as a Polars aggregate over Boolean or 0/1 columns; null when undefined."""
+
+        def ratio(rows: Rows) -> pl.Expr:
+            return rows.checked(to_polars.over(self.over_cells, rows.cell))
+
+        return aggregate(actual, predicted, weight, ratio).alias(self.name)
+
+
+CATALOGUE: dict[str, Metric] = {}
+
+
+def define(name: str, formula: str, better: Direction, meaning: str, *aliases: str) -> Metric:
+    """Add a metric to the catalogue. Its formula may use the metrics defined before it."""
+    metric = CATALOGUE[name] = Metric(name, formula, better, meaning, aliases)
+    DEFINITIONS.update(dict.fromkeys((name, *aliases), metric.over_cells))
+    return metric

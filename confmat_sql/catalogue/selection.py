@@ -1,0 +1,63 @@
+"""From a user's `metrics=` to the metrics to compute."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from confmat_sql.catalogue import entries
+from confmat_sql.catalogue.formulas import CELLS, parse
+from confmat_sql.catalogue.metric import CATALOGUE, DEFINITIONS, Metric
+from confmat_sql.errors import InputError, quoted, unknown
+
+Metrics = str | Metric | Mapping[str, str] | Sequence[str | Metric | Mapping[str, str]] | None
+
+DEFAULTS = (
+    entries.accuracy,
+    entries.prevalence,
+    entries.precision,
+    entries.recall,
+    entries.specificity,
+    entries.npv,
+)
+COUNT_COLUMNS = ("n", *CELLS, "missing")
+
+BY_NAME = {
+    name: replace(metric, name=name)
+    for metric in CATALOGUE.values()
+    for name in (metric.name, *metric.aliases)
+}
+
+
+def select_metrics(metrics: Metrics) -> list[Metric]:
+    """The metrics asked for, each once, named as the user named them."""
+    if metrics is None:
+        return list(DEFAULTS)
+    chosen: dict[str, Metric] = {}
+    for item in [metrics] if isinstance(metrics, str | Metric | Mapping) else metrics:
+        for metric in _metrics_of(item):
+            if chosen.setdefault(metric.name, metric).over_cells != metric.over_cells:
+                raise InputError(f"Two metrics are named {quoted(metric.name)}. Fix: rename one.")
+    return list(chosen.values())
+
+
+def formula_metric(name: str, formula: str) -> Metric:
+    """A user's formula as a metric. One that only names a catalogue metric keeps its direction."""
+    parse(formula, [*CELLS, *DEFINITIONS])
+    if formula.strip() in BY_NAME:
+        return replace(BY_NAME[formula.strip()], name=name)
+    return Metric(name, formula, "neither", formula)
+
+
+def _metrics_of(item: str | Metric | Mapping[str, str]) -> list[Metric]:
+    if isinstance(item, Metric):
+        return [item]
+    if isinstance(item, Mapping):
+        for name in item:
+            if not isinstance(name, str) or name in ("", *COUNT_COLUMNS):
+                raise InputError(f"A formula cannot be named {quoted(name)}. Fix: rename it.")
+        return [formula_metric(name, formula) for name, formula in item.items()]
+    name = str(item).strip().lower()
+    if name == "all":
+        return list(CATALOGUE.values())
+    if name not in BY_NAME:
+        raise unknown("metric", item, BY_NAME)
+    return [BY_NAME[name]]

@@ -1,0 +1,52 @@
+"""Formulas as Polars expressions."""
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+
+import polars as pl
+
+from confmat_sql.catalogue.formulas import emit, tree_of
+
+
+def _finite(value: pl.Expr) -> pl.Expr:
+    return pl.when(value.is_finite()).then(value)
+
+
+_OPERATIONS: dict[str, Callable[..., pl.Expr]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda top, bottom: top / pl.when(bottom != 0).then(bottom),
+    "**": lambda base, power: _finite(base**power),
+    "abs": pl.Expr.abs,
+    "sqrt": lambda x: pl.when(x >= 0).then(x).sqrt(),
+    "log": lambda x: pl.when(x > 0).then(x).log(),
+    "min": lambda a, b: pl.when(a <= b).then(a).when(a > b).then(b),
+    "max": lambda a, b: pl.when(a >= b).then(a).when(a < b).then(b),
+}
+
+
+class _Polars:
+    def __init__(self, column: Callable[[str], pl.Expr]) -> None:
+        self.column = column
+
+    def number(self, value: float) -> pl.Expr:
+        return pl.lit(float(value), pl.Float64)
+
+    def name(self, name: str) -> pl.Expr:
+        return self.column(name).cast(pl.Float64)
+
+    def apply(self, operation: str, *terms: pl.Expr) -> pl.Expr:
+        return _OPERATIONS[operation](*terms)
+
+
+def over(formula: str, column: Callable[[str], pl.Expr]) -> pl.Expr:
+    """The formula in Float64, reading each name through `column`."""
+    return emit(tree_of(formula), _Polars(column))
+
+
+@lru_cache(maxsize=4096)
+def over_columns(formula: str) -> pl.Expr:
+    """The formula in Float64, reading each name from the column of that name."""
+    return over(formula, pl.col)

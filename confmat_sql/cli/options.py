@@ -1,0 +1,110 @@
+"""Options that several commands share, and how their text becomes arguments."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from confmat_sql.catalogue.selection import Metrics
+from confmat_sql.tally.keys import UNITS, Key, bands, period
+from confmat_sql.tally.request import Engine
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def combined(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def number_or_column(_context: object, _option: object, text: str | None) -> float | str | None:
+    try:
+        return None if text is None else float(text)
+    except ValueError:
+        return text
+
+
+def _metrics(_context: object, _option: object, texts: Sequence[str]) -> Metrics:
+    chosen: list[str | dict[str, str]] = []
+    for text in texts:
+        name, is_formula, formula = text.partition("=")
+        chosen += [{name.strip(): formula}] if is_formula else text.split(",")
+    return chosen or None
+
+
+def column(name: str, help_text: str, *, required: bool = False) -> Callable[[Any], Any]:
+    return click.option(name, metavar="COLUMN", help=help_text, required=required)
+
+
+actual = column("--actual", "The true labels.", required=True)
+prediction = combined(
+    column("--predicted", "The predicted labels. Or pass --score and --threshold."),
+    column("--score", "The model's scores. Higher means positive."),
+    click.option(
+        "--threshold",
+        metavar="NUMBER|COLUMN",
+        callback=number_or_column,
+        help="A score at or above this is positive.",
+    ),
+)
+classes = combined(
+    click.option(
+        "--positive", metavar="LABEL", help="The class to detect. 0/1 and yes/no need none."
+    ),
+    click.option("--negative", metavar="LABEL", help="The other class."),
+    click.option(
+        "--other",
+        type=click.Choice(["error", "negative", "missing"]),
+        help="What a third label is. [default: error]",
+    ),
+)
+weights = combined(
+    column("--weight", "Sampling or importance weights."),
+    column("--frequency", "How many rows each row stands for."),
+)
+by = combined(
+    click.option(
+        "--by",
+        metavar="KEYS",
+        multiple=True,
+        help="Segment by these, separated by commas: a column, a period such as ts:week "
+        f"({', '.join(UNITS)}), or bands such as age:25:45:65. Repeatable.",
+    ),
+    click.option("--time-zone", metavar="ZONE", default="UTC", help="For periods. [default: UTC]"),
+    click.option(
+        "--date-format", metavar="FORMAT", help="For periods over text dates, such as %d/%m/%Y."
+    ),
+)
+metrics = click.option(
+    "--metrics",
+    "--metric",
+    metavar="NAMES",
+    multiple=True,
+    callback=_metrics,
+    help='Metrics separated by commas, "all", or a formula: "cost=(5*fp + 100*fn) / n". '
+    "Repeatable.",
+)
+total = click.option("--total", is_flag=True, help="Add a last row for the whole table.")
+
+
+def groupings(engine: Engine, options: dict[str, Any]) -> list[list[Key]]:
+    """Take the options of `by` out of `options`, and give the keys of each --by."""
+    time_zone, date_format = options.pop("time_zone"), options.pop("date_format")
+
+    def key(text: str) -> Key:
+        name, _, cut = text.strip().partition(":")
+        if not cut or engine.has_column(text.strip()):
+            return Key(text.strip(), text.strip())
+        if cut[0].isalpha():
+            return period(name, cut.lower(), time_zone=time_zone, date_format=date_format)
+        return bands(name, cut.split(":"))  # type: ignore[arg-type]
+
+    # A column's own name may hold a comma or a colon.
+    return [
+        [Key(text, text)] if engine.has_column(text) else list(map(key, text.split(",")))
+        for text in options.pop("by")
+    ]

@@ -1,0 +1,44 @@
+"""A subcommand for each table function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+import polars as pl
+
+import confmat_sql as cm
+from confmat_sql.cli import options
+from confmat_sql.reporting.tables import FORMATS
+from confmat_sql.tally.sources import engine_for
+
+COMMANDS: list[click.Command] = []
+
+
+def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[Any], Any]) -> None:
+    name = function.__name__.replace("_", "-")
+    summary = (function.__doc__ or "").split("\n")[0].replace("`", "")
+
+    @click.command(name, help=summary, epilog=f"\b\nExample:\n  confmat {name} {example}")
+    @click.argument("source")
+    @options.combined(*own, options.by)
+    @click.option("--format", "format_", type=click.Choice(list(FORMATS)), default="table")
+    def command(source: str, format_: str, **given: Any) -> None:
+        engine = engine_for(source)
+        by = [key for keys in options.groupings(engine, given) for key in keys]
+        arguments = {name: value for name, value in given.items() if value is not None}
+        result = function(engine, by=list(dict.fromkeys(by)), **arguments)
+        click.echo(FORMATS[format_](result), nl=False, color=True)
+
+    COMMANDS.append(command)
+
+
+_TWO_CLASS = options.combined(options.actual, options.prediction, options.classes, options.weights)
+
+_add(
+    cm.evaluate,
+    "predictions.csv --actual label --predicted pred --by region --format csv",
+    _TWO_CLASS,
+    options.metrics,
+    options.total,
+)
+_add(cm.from_counts, "'counts/*.parquet' --by day:month", options.metrics, options.total)

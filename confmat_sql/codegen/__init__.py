@@ -1,0 +1,14 @@
+"""Files generated from the catalogue. `python -m confmat_sql.codegen` rewrites them."""
+
+from pathlib import Path
+
+from confmat_sql.codegen.duckdb_macros import macro_file
+from confmat_sql.codegen.reference_page import reference_page
+
+
+def generated_files(root: Path) -> dict[Path, str]:
+    """What each generated file of the checkout at `root` should hold."""
+    return {
+        root / "sql" / "confmat.sql": macro_file(root / "sql" / "src"),
+        root / "docs" / "metrics.md": reference_page(),
+    }

@@ -1,0 +1,70 @@
+"""`sql/confmat.sql`: the hand-written parts, around macros made from the catalogue."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from confmat_sql.catalogue import to_sql
+from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.metric import CATALOGUE
+from confmat_sql.catalogue.selection import BY_NAME, DEFAULTS
+from confmat_sql.macros import CREATE
+
+_HEADER = """\
+-- confmat_sql: confusion matrices and their ratios by segment, in pure DuckDB SQL (1.4.2 or later).
+--
+--     .read confmat.sql
+--     SELECT region, cm_tp(label, pred), cm_recall(label, pred) FROM predictions GROUP BY region;
+--     FROM cm_evaluate('predictions', label, cm_predict(score, 0.5), by := ['region']);
+--
+-- Names that start with __cm_ are internal.
+-- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
+"""
+_BEFORE_METRICS = ("values", "aggregates")
+_AFTER_METRICS = ("options", "tally", "labels", "evaluate", "from_counts")
+_ARGUMENTS = ("actual, predicted", "actual, predicted, weight")
+_CELLS = ", ".join(CELLS)
+_FIELDS = ", ".join(f"__cm_c.{cell}" for cell in CELLS)
+
+
+def macro_file(sources: Path) -> str:
+    def read(names: Iterable[str]) -> Iterator[str]:
+        return ((sources / f"{name}.sql").read_text(encoding="utf-8") for name in names)
+
+    return "\n".join([_HEADER, *read(_BEFORE_METRICS), *_metric_macros(), *read(_AFTER_METRICS)])
+
+
+def _metric_macros() -> Iterator[str]:
+    yield "-- Metrics ".ljust(100, "-") + "\n"
+    for cell in CELLS:
+        yield _macro(f"cm_{cell}", _of_counts(f"__cm_c.{cell}"), f"Returns the cell {cell}.")
+    for metric in CATALOGUE.values():
+        formula = {_CELLS: to_sql.over(metric.over_cells)}
+        yield _macro(f"__cm_{metric.name}", formula, f"{metric.name} = {metric.formula}")
+        bodies = _of_counts(f"__cm_{metric.name}({_FIELDS})")
+        bodies[_CELLS] = f"__cm_{metric.name}({_CELLS})"
+        yield _macro(f"cm_{metric.name}", bodies, f"{metric.meaning} NULL when undefined.")
+        for alias in metric.aliases:
+            yield _macro(f"__cm_{alias}", {_CELLS: bodies[_CELLS]})
+    fields = [
+        f"n: {_FIELDS.replace(',', ' +')}",
+        *(f"{name}: __cm_c.{name}" for name in (*CELLS, "missing")),
+        *(f"{metric.name}: __cm_{metric.name}({_FIELDS})" for metric in DEFAULTS),
+    ]
+    struct = "{\n        " + ",\n        ".join(fields) + "\n    }"
+    yield _macro("cm_metrics", _of_counts(struct), "Returns a STRUCT of cm_evaluate's columns.")
+    yield _macro("__cm_default_metrics", {"": str([metric.name for metric in DEFAULTS])})
+    yield _macro("__cm_all_metrics", {"": str(list(CATALOGUE))})
+    yield _macro("__cm_metric_names", {"": str(list(BY_NAME))})
+
+
+def _of_counts(body: str) -> dict[str, str]:
+    # A lambda names the counts once, where a macro would plan them again at every mention.
+    return {
+        arguments: f"list_transform([cm_counts({arguments})], lambda __cm_c: {body})[1]"
+        for arguments in _ARGUMENTS
+    }
+
+
+def _macro(name: str, bodies: dict[str, str], comment: str | None = None) -> str:
+    overloads = ",\n".join(f"({arguments}) AS\n    {body}" for arguments, body in bodies.items())
+    return (f"-- {comment}\n" if comment else "") + f"{CREATE}{name}{overloads};\n"

@@ -1,0 +1,37 @@
+"""The one error type, and the pieces its messages share."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+
+class InputError(ValueError):
+    """The data or the options cannot give a right answer. The message says why, and the fix."""
+
+
+def quoted(value: object) -> str:
+    """Show a user's value on one short line, with control characters spelled out."""
+    if not isinstance(value, str):
+        return str(value)
+    shown = value if len(value) <= 60 else value[:57] + "..."
+    return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in shown) + '"'
+
+
+def listed(values: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(map(quoted, values[:most]))
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """An error for a name that does not exist, with the closest ones that do."""
+    by_lower_case = {each.lower(): each for each in known}
+    close = difflib.get_close_matches(str(name).lower(), by_lower_case)
+    if close:
+        hint = f"Did you mean {' or '.join(quoted(by_lower_case[each]) for each in close)}?"
+    else:
+        hint = f"Choose from {listed(list(by_lower_case.values()), most=30)}."
+    return InputError(f"There is no {kind} {quoted(name)}. {hint}")
+
+
+def require_choice(kind: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise unknown(kind, value, choices)

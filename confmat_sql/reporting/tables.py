@@ -1,0 +1,56 @@
+"""Result tables as aligned text, CSV or JSON."""
+
+import polars as pl
+
+from confmat_sql.reporting.words import printable
+
+
+def as_text(table: pl.DataFrame) -> str:
+    """Aligned columns, none cut off. Made without rich, whose import would slow short runs."""
+    columns = []
+    for column in table:
+        texts = [printable(column.name), *map(_shown, column)]
+        widths = list(map(_width, texts))
+        widest, on_right = max(widths), column.dtype.is_numeric()
+        padded = zip(texts, (" " * (widest - width) for width in widths), strict=True)
+        columns.append([pad + text if on_right else text + pad for text, pad in padded])
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+def as_csv(table: pl.DataFrame) -> str:
+    """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    text = pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)
+    names = pl.select(_defused(pl.lit(pl.Series(table.columns)))).to_series()
+    defused = table.with_columns(_defused(text).name.keep())
+    defused.columns = names.to_list()
+    return defused.write_csv()
+
+
+def as_json(table: pl.DataFrame) -> str:
+    """A list of row objects."""
+    return table.write_json() + "\n"
+
+
+FORMATS = {"table": as_text, "csv": as_csv, "json": as_json}
+
+
+def _defused(text: pl.Expr) -> pl.Expr:
+    is_formula = text.str.contains(r"^(\s*[=+\-@]|[\t\r])")
+    is_number = text.str.contains(r"^-\d+(\.\d+)?$")
+    return pl.when(is_formula & ~is_number).then("'" + text).otherwise(text)
+
+
+def _shown(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1e6 else f"{value:.15g}"
+    return printable(str(value))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

@@ -1,0 +1,46 @@
+"""Numbers, keys and metric names as people read them."""
+
+from collections.abc import Iterable
+
+UNDEFINED = "n/a"
+_TITLES = {"npv": "NPV", "mcc": "MCC", "f1": "F1", "f2": "F2", "f05": "F0.5", "gmean": "G-mean"}
+
+
+def count(value: float | None) -> str:
+    if value is None:
+        return UNDEFINED
+    return f"{value:,.0f}" if value == int(value) or value >= 1000 else f"{value:,.4g}"
+
+
+def percent(value: float | None) -> str:
+    """One decimal, or as many as keep 99.98% from reading as 100% and 0.02% as 0%."""
+    if value is None:
+        return UNDEFINED
+    decimals = 1
+    while 0 < value < 1 and round(value, decimals + 2) in (0, 1) and decimals < 8:
+        decimals += 1
+    return f"{value:.{decimals}%}"
+
+
+def title(metric: str) -> str:
+    if metric in ("fpr", "fnr", "fdr", "tpr", "tnr", "ppv"):
+        return metric.upper()
+    return _TITLES.get(metric, metric.replace("_", " ").capitalize())
+
+
+def key(value: object) -> str:
+    if value is None:
+        return "(null)"
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return text if text.strip() else f'"{text}"'
+
+
+def segment(values: Iterable[object]) -> str:
+    return " / ".join(map(key, values))
+
+
+def printable(text: str) -> str:
+    """Text with control characters spelled out, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

@@ -1,0 +1,118 @@
+"""Tables that this process reads itself, as a stream of Polars frames of bounded size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from confmat_sql.errors import InputError, unknown
+
+BATCH_ROWS = 2**21
+
+
+@dataclass(frozen=True)
+class Batches:
+    """Column names, and a way to read some of the columns from the first row to the last."""
+
+    names: Sequence[str]
+    read: Callable[[list[str]], Iterable[pl.DataFrame]]  # yields at least one frame
+
+    def find(self, name: str) -> str | None:
+        return name if name in self.names else None
+
+    def scan(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        """The columns, under the names that they were asked for by."""
+        found = {}
+        for name in columns:
+            if (stored := self.find(name)) is None:
+                raise unknown("column", name, self.names)
+            found[name] = stored
+        for batch in self.read(list(dict.fromkeys(found.values()))):
+            yield pl.DataFrame([batch[stored].alias(name) for name, stored in found.items()])
+
+    def typed(self, key: pl.Series) -> pl.Series:
+        """A segment key in its final type."""
+        return key
+
+
+def of_frame(frame: pl.DataFrame) -> Batches:
+    return Batches(frame.columns, lambda columns: _slices(frame[:, columns]))
+
+
+def of_lazy(frame: pl.LazyFrame) -> Batches:
+    return Batches(frame.collect_schema().names(), lambda columns: stream(frame, columns))
+
+
+def stream(frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
+    chosen = frame.select(pl.selectors.by_name(columns))
+    is_empty = True
+    for batch in chosen.collect_batches(chunk_size=BATCH_ROWS, maintain_order=False):
+        is_empty = False
+        yield batch
+    if is_empty:
+        yield pl.DataFrame(schema=chosen.collect_schema())
+
+
+def of_pandas(frame: Any) -> Batches:
+    levels = [name for name in frame.index.names if name is not None]
+    originals = {str(name): name for name in (*levels, *frame.columns)}
+
+    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+        for start in range(0, max(len(frame), 1), BATCH_ROWS):
+            rows = frame.iloc[start : start + BATCH_ROWS]
+            yield pl.DataFrame([_pandas_column(rows, originals[name]) for name in columns])
+
+    return Batches(list(originals), read)
+
+
+def _pandas_column(rows: Any, name: object) -> pl.Series:
+    import pyarrow as pa
+
+    column = rows[name] if name in rows.columns else rows.index.get_level_values(name)
+    try:
+        values = pl.Series(str(name), pa.array(column, from_pandas=True))
+    except (pa.ArrowException, ValueError) as error:
+        raise InputError(
+            f'Column "{name}" mixes types, or stands twice: {error}\n'
+            'Fix: give it one type, as with .astype("string").'
+        ) from None
+    return values
+
+
+def of_arrow(source: Any) -> Batches:
+    """An Arrow table, record batch, dataset or stream."""
+    import pyarrow as pa
+    import pyarrow.dataset
+
+    pieces: Callable[[list[str]], Iterable[Any]]
+    if isinstance(source, pa.Table | pa.RecordBatch):
+        schema, pieces = source.schema, lambda columns: _pieces(pa.table(source.select(columns)))
+    elif isinstance(source, pyarrow.dataset.Dataset):
+        schema, pieces = source.schema, lambda columns: source.to_batches(columns=columns)
+    else:
+        reader = pa.RecordBatchReader.from_stream(source)
+        schema, pieces = reader.schema, lambda columns: (each.select(columns) for each in reader)
+
+    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+        chosen = pa.schema([schema.field(name) for name in columns])
+        held, rows = [], 0
+        for piece in pieces(columns):
+            held.append(piece)
+            rows += piece.num_rows
+            if rows >= BATCH_ROWS:
+                yield pl.DataFrame(pa.Table.from_batches(held, chosen))
+                held, rows = [], 0
+        yield pl.DataFrame(pa.Table.from_batches(held, chosen))
+
+    return Batches(schema.names, read)
+
+
+def _pieces(table: Any) -> Any:
+    return table.to_batches(max_chunksize=BATCH_ROWS)
+
+
+def _slices(frame: pl.DataFrame) -> Iterable[pl.DataFrame]:
+    return frame.iter_slices(BATCH_ROWS) if frame.height > BATCH_ROWS else [frame]

@@ -1,0 +1,53 @@
+"""Refusals that every engine makes while it counts."""
+
+import math
+
+import polars as pl
+
+from confmat_sql.errors import InputError, listed, quoted
+from confmat_sql.tally.request import Label, Request
+
+SCORE_ADVICE = "for scores, pass score= and threshold= (--score, --threshold)"
+
+
+def check_labels(request: Request, tally: pl.DataFrame) -> None:
+    """Refuse a label column with too many values, before its tally grows any further."""
+    for role, field in request.fields.items():
+        if isinstance(field, Label) and tally.height > field.most_values:
+            values = tally[role].drop_nulls()
+            if values.n_unique() > field.most_values:
+                raise too_many_values(field.column, values, field.most_values)
+
+
+def too_many_values(column: str, values: pl.Series, limit: int) -> InputError:
+    some = values.head(1000).unique(maintain_order=True).head(5).to_list()
+    return InputError(
+        f"Column {quoted(column)} has more than {limit:,} different values, so it holds scores "
+        f"or ids, not labels.\nValues seen: {listed(some)}.\n"
+        f"Fix: name the column of labels; {SCORE_ADVICE}."
+    )
+
+
+def check_weights(column: str, lowest: float | None, highest: float | None) -> None:
+    for value in (lowest, highest):
+        if value is not None and (value < 0 or math.isinf(value)):
+            raise InputError(
+                f"Column {quoted(column)} holds {value:g}, and a weight or count cannot be "
+                "negative or infinite.\nFix: correct those rows, or filter them out."
+            )
+
+
+def check_whole(column: str, fractional: float | None) -> None:
+    if fractional is not None:
+        raise InputError(
+            f"Column {quoted(column)} holds {fractional}, and a frequency is a whole number.\n"
+            "Fix: for sampling or importance weights, pass weight= (--weight)."
+        )
+
+
+def check_total(column: str, total: float) -> None:
+    if total >= 2**63:
+        raise InputError(
+            f"Column {quoted(column)} adds up to more rows than a 64-bit count holds.\n"
+            "Fix: check that it holds counts; weights go in weight= (--weight)."
+        )

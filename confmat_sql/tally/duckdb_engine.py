@@ -1,0 +1,43 @@
+"""The tally of a DuckDB relation, counted in its own connection."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import duckdb
+import polars as pl
+
+from confmat_sql.errors import InputError
+from confmat_sql.tally.dialects import Dialect, Kind
+from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS
+from confmat_sql.tally.sql_engine import SqlEngine, Step
+
+
+class RelationEngine(SqlEngine):
+    dialect = Dialect()
+    max_tally_rows = MAX_TALLY_ROWS
+
+    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
+        self.relation = relation
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        types = zip(self.relation.columns, self.relation.types, strict=True)
+        return {name: self.dialect.kind_of(str(type_)) for name, type_ in types}
+
+    def run(self, steps: Sequence[Step]) -> pl.DataFrame:
+        # Relational methods, because `query` would leave a view in the user's connection.
+        relation = self.relation
+        try:
+            for step in steps:
+                columns = ", ".join(f"{value} AS {name}" for name, value in step.columns.items())
+                if step.where:
+                    relation = relation.filter(step.where)
+                if step.group_by is None:
+                    relation = relation.project(columns)
+                else:
+                    relation = relation.aggregate(columns, ", ".join(step.group_by))
+                if step.limit is not None:
+                    relation = relation.limit(step.limit)
+            return pl.DataFrame(relation.pl())
+        except duckdb.DataError as error:
+            raise InputError(f"DuckDB could not count the table: {error}") from None

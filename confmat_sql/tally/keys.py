@@ -1,0 +1,95 @@
+"""Segment keys: a column as it stands, or cut into periods or bands."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from confmat_sql.errors import InputError, quoted, require_choice
+
+UNITS = ("day", "week", "month", "quarter", "year")
+MAX_BANDS = 1_000
+
+
+@dataclass(frozen=True)
+class Key:
+    column: str
+    name: str  # in the result
+
+
+@dataclass(frozen=True)
+class Period(Key):
+    unit: str
+    time_zone: str
+    date_format: str | None
+
+
+@dataclass(frozen=True)
+class Bands(Key):
+    edges: tuple[float, ...]
+
+    @property
+    def labels(self) -> list[str]:
+        edges = [repr(edge).removesuffix(".0") for edge in self.edges]
+        between = (f"[{low}, {high})" for low, high in pairwise(edges))
+        return [f"< {edges[0]}", *between, f">= {edges[-1]}"]
+
+
+By = str | Key | Sequence[str | Key] | None
+
+
+def period(
+    column: str,
+    unit: str,
+    *,
+    time_zone: str = "UTC",
+    date_format: str | None = None,
+    name: str | None = None,
+) -> Period:
+    """A key for `by`: the first date of each day, week (from Monday), month, quarter or year.
+
+    Timestamps without a zone are taken as UTC. `date_format` reads text such as 01/02/2024,
+    whose order of day and month is otherwise unclear. `name` renames the key in the result.
+    """
+    require_choice("period", unit, UNITS)
+    try:
+        if time_zone != "UTC":
+            ZoneInfo(time_zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(
+            f'There is no time zone {quoted(time_zone)}. Fix: use a name such as "Europe/Paris".'
+        ) from None
+    return Period(column, name or column, unit, time_zone, date_format)
+
+
+def bands(column: str, edges: Iterable[float], *, name: str | None = None) -> Bands:
+    """A key for `by`: ordered bands of a number, closed on the left, with open ends."""
+    try:
+        cuts = tuple(float(edge) for edge in edges)
+    except (TypeError, ValueError):
+        cuts = ()
+    ascending = all(map(math.isfinite, cuts)) and all(a < b for a, b in pairwise(cuts))
+    if not (0 < len(cuts) <= MAX_BANDS and ascending):
+        raise InputError(
+            f"The bands of {quoted(column)} need 1 to {MAX_BANDS:,} finite edges in ascending "
+            "order, such as [25, 45, 65]."
+        )
+    return Bands(column, name or column, cuts)
+
+
+def keys_of(by: By) -> list[Key]:
+    if by is None:
+        return []
+    items = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
+    if not all(isinstance(item, str | Key) for item in items):
+        raise InputError("`by` takes column names, cm.period(...) and cm.bands(...).")
+    keys = [item if isinstance(item, Key) else Key(str(item), str(item)) for item in items]
+    names = [key.name for key in keys]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(
+                f"{quoted(name)} stands twice in `by`. "
+                "Fix: list it once, or give its period or bands another name=."
+            )
+    return keys

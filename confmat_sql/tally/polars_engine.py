@@ -1,0 +1,204 @@
+"""The tally in Polars, one batch at a time.
+
+Batches bound the memory that a mistaken column can take, and keep Polars' 32-bit row counts from
+wrapping. Tallies add, so the batches' tallies merge into the table's.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from typing import cast
+
+import polars as pl
+
+from confmat_sql.catalogue.aggregates import meets
+from confmat_sql.errors import InputError, quoted
+from confmat_sql.tally import checks
+from confmat_sql.tally.batches import Batches
+from confmat_sql.tally.columns import is_text, numbers, period_starts
+from confmat_sql.tally.keys import Bands, Key, Period
+from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
+
+MAX_TALLY_ROWS = 100_000_000
+_MERGE_ROWS = 1_000_000
+_FEW_VALUES = 3
+
+
+class PolarsEngine(Engine):
+    def __init__(self, batches: Batches) -> None:
+        self.batches = batches
+
+    def has_column(self, name: str) -> bool:
+        return self.batches.find(name) is not None
+
+    def rows(self, request: Request) -> Iterator[pl.DataFrame]:
+        """Batches of keys and fields, with `rows`, `weight` and `squares` where those vary."""
+        totals: Counter[str] = Counter()
+        for batch in self.batches.scan(request.columns):
+            keys = zip(request.key_columns, request.keys, strict=True)
+            rows = pl.DataFrame(
+                {name: _key(batch, key) for name, key in keys}
+                | {role: _field(batch, field) for role, field in request.fields.items()}
+            )
+            if request.weight is not None or request.frequency is not None:
+                rows = _weighed(rows, batch, request)
+            for name in request.sums:
+                amounts = _amounts(batch[name], keep_whole=True)
+                rows = rows.hstack([amounts, amounts.is_null().cast(int).alias(f"{name}_blanks")])
+            summed = {name: name for name in request.sums}
+            for name, column in (summed | {"rows": request.frequency}).items():
+                if column is not None and rows[name].dtype.is_integer():
+                    totals[name] += int(rows[name].cast(pl.Int128).sum())
+                    checks.check_total(column, totals[name])
+            yield rows
+
+    def tally(self, request: Request) -> pl.DataFrame:
+        parts: list[pl.DataFrame] = []
+        for rows in self.rows(request):
+            parts.append(_count(rows, request.groups, has_keys=bool(request.keys)))
+            checks.check_labels(request, parts[-1])
+            # Merging only when the new parts outgrow the old keeps the work linear.
+            if sum(part.height for part in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
+                parts = [_merged(parts, request)]
+        tally = _merged(parts, request)
+        return tally.with_columns(self.batches.typed(tally[key]) for key in request.key_columns)
+
+
+def _key(batch: pl.DataFrame, key: Key) -> pl.Series:
+    if isinstance(key, Period):
+        return period_starts(batch[key.column], key)
+    if isinstance(key, Bands):
+        return _bins(numbers(batch[key.column]), key.edges)
+    return _groupable(batch[key.column], allow_nested=True)
+
+
+def _field(batch: pl.DataFrame, field: Field) -> pl.Series:
+    match field:
+        case Label():
+            return _groupable(batch[field.column], allow_nested=False)
+        case Prediction(threshold=threshold):
+            scores = numbers(batch[field.column])
+            limit = numbers(batch[threshold]) if isinstance(threshold, str) else threshold
+            return pl.select(meets(pl.lit(scores), scores.dtype, pl.lit(limit))).to_series()
+        case Bin():
+            return _bins(numbers(batch[field.column]), field.edges)
+
+
+def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
+    if column.dtype == pl.Object or (column.dtype.is_nested() and not allow_nested):
+        raise InputError(
+            f"Column {quoted(column.name)} holds {column.dtype}.\n"
+            "Fix: name a column with one plain value per row."
+        )
+    return column
+
+
+def _bins(values: pl.Series, edges: tuple[float, ...]) -> pl.Series:
+    precision = values.dtype if values.dtype.is_float() else pl.Float64()
+    values = values.cast(precision).fill_nan(None)
+    met = pl.Series(edges, dtype=pl.Float64).cast(precision).search_sorted(values, side="right")
+    return met.set(values.is_null(), None)
+
+
+def _amounts(column: pl.Series, *, keep_whole: bool) -> pl.Series:
+    """Weights or counts, checked. With `keep_whole`, what is stored as whole numbers is Int64."""
+    values = numbers(column)
+    stored_whole = values.dtype.is_integer() or getattr(values.dtype, "scale", None) == 0
+    if keep_whole and is_text(column.dtype):
+        whole = column.cast(pl.String).str.strip_chars().cast(pl.Int64, strict=False)
+        if stored_whole := whole.null_count() == values.null_count():
+            values = whole
+    if not (keep_whole and stored_whole):
+        values = values.cast(pl.Float64)
+        values = values.fill_nan(None) if values.is_nan().any() else values
+    highest = cast(float | None, values.max())
+    checks.check_weights(column.name, cast(float | None, values.min()), highest)
+    if values.dtype.is_float():
+        return values
+    checks.check_total(column.name, highest or 0)
+    return values.cast(pl.Int64)
+
+
+def _weighed(rows: pl.DataFrame, batch: pl.DataFrame, request: Request) -> pl.DataFrame:
+    factors = {}
+    if request.weight is not None:
+        factors["weight"] = _amounts(batch[request.weight], keep_whole=False)
+    if request.frequency is not None:
+        values = _amounts(batch[request.frequency], keep_whole=True)
+        if values.dtype.is_float():
+            checks.check_whole(values.name, cast(float, values.filter(values % 1 != 0).max()))
+            checks.check_total(values.name, cast(float, values.max() or 0))
+        factors["rows"] = values.cast(pl.Int64)
+    rows = rows.with_columns(**factors)
+    if any(values.min() == 0 for values in factors.values()):
+        rows = rows.filter(pl.all_horizontal(pl.col(*factors).ne_missing(0)))
+    if any(values.has_nulls() for values in factors.values()):
+        is_weighed = pl.all_horizontal(pl.col(*factors).is_not_null())
+        rows = rows.with_columns(actual=pl.when(is_weighed).then("actual"))
+    if "rows" in factors:
+        rows = rows.with_columns(pl.col("rows").fill_null(1))
+    if "weight" in factors:
+        total = pl.col("weight") * pl.col("rows") if "rows" in factors else pl.col("weight")
+        rows = rows.with_columns(weight=total, squares=total * pl.col("weight"))
+    return rows
+
+
+def _count(rows: pl.DataFrame, groups: list[str], *, has_keys: bool) -> pl.DataFrame:
+    amounts = [pl.col(name).sum() for name in rows.columns if name not in groups]
+    if not (amounts or has_keys) and (tally := _count_by_masks(rows)) is not None:
+        return tally
+    if "rows" not in rows.columns:
+        amounts.insert(0, pl.len().cast(pl.Int64).alias("rows"))
+    if not groups:
+        return rows.select(amounts)
+    return rows.lazy().group_by(groups).agg(amounts).collect(engine="streaming")
+
+
+def _count_by_masks(rows: pl.DataFrame) -> pl.DataFrame | None:
+    """Count columns of very few values with bitmaps, which is ten times as fast as hashing."""
+    if rows.is_empty():
+        return None
+    masks = []
+    for column in rows:
+        masks.append(_masks(column))
+        if not masks[-1]:
+            return None
+    found, counts = [], []
+    for combination in product(*(each.items() for each in masks)):
+        together = combination[0][1]
+        for _, mask in combination[1:]:
+            together = together & mask
+        if count := together.sum():
+            found.append([row for row, _ in combination])
+            counts.append(count)
+    values = [
+        column.gather(list(at)) for column, at in zip(rows, zip(*found, strict=True), strict=True)
+    ]
+    return pl.DataFrame([*values, pl.Series("rows", counts, pl.Int64)])
+
+
+def _masks(column: pl.Series) -> dict[int, pl.Series]:
+    """For each value, its first row and the rows that hold it. Empty if there are many values."""
+    masks = {0: column.eq_missing(column[:1])}
+    covered = masks[0]
+    while not covered.all():
+        if len(masks) == _FEW_VALUES:
+            return {}
+        row = cast(int, covered.arg_min())
+        masks[row] = column.eq_missing(column[row : row + 1])
+        covered = covered | masks[row]
+    return masks
+
+
+def _merged(parts: list[pl.DataFrame], request: Request) -> pl.DataFrame:
+    if len(parts) == 1:
+        return parts[0]
+    stacked = pl.concat(parts, how="vertical_relaxed")
+    tally = _count(stacked, request.groups, has_keys=True)
+    checks.check_labels(request, tally)
+    if tally.height > MAX_TALLY_ROWS:
+        raise InputError(
+            f"The counts need more than {MAX_TALLY_ROWS:,} rows.\n"
+            "Fix: group by columns with fewer values."
+        )
+    return tally

@@ -1,0 +1,87 @@
+"""What an analysis asks an engine to count, and the shape of the answer.
+
+A tally has one row per segment and combination of fields, with the columns
+
+- `key0`, `key1`, ...: the segment;
+- one per field, under the field's role (`actual`, `predicted`, ...), null where a row is missing;
+- `rows`: how many rows, each repeated by its frequency;
+- `weight` and `squares`, only with weights: their sum, and the sum of their squares;
+- for each of `sums`, its sum (Int64 for whole numbers), and as `<name>_blanks` its null rows.
+
+A row with a null weight or frequency has a null `actual`. A row where either is 0 is left out.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from confmat_sql.tally.keys import Key
+
+
+@dataclass(frozen=True)
+class Label:
+    """A column's values as they stand. They are decoded later, on the tally."""
+
+    column: str
+    most_values: int  # More than this, and the column is taken for scores or ids.
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Whether a score meets a threshold, which is a number or another column."""
+
+    column: str
+    threshold: float | str
+
+
+@dataclass(frozen=True)
+class Bin:
+    """How many of the ascending `edges` a number meets."""
+
+    column: str
+    edges: tuple[float, ...]
+
+
+Field = Label | Prediction | Bin
+
+
+@dataclass(frozen=True)
+class Request:
+    keys: Sequence[Key]
+    fields: Mapping[str, Field]
+    weight: str | None = None
+    frequency: str | None = None
+    sums: Sequence[str] = ()
+
+    @property
+    def key_columns(self) -> list[str]:
+        return [f"key{index}" for index in range(len(self.keys))]
+
+    @property
+    def groups(self) -> list[str]:
+        return [*self.key_columns, *self.fields]
+
+    @property
+    def columns(self) -> list[str]:
+        """The source's columns that counting reads."""
+        fields = self.fields.values()
+        names = [
+            *(each.column for each in (*self.keys, *fields)),
+            *(each.threshold for each in fields if isinstance(each, Prediction)),
+            self.weight,
+            self.frequency,
+            *self.sums,
+        ]
+        return list(dict.fromkeys(name for name in names if isinstance(name, str)))
+
+
+class Engine(ABC):
+    """A table, and the means to count it where it lives."""
+
+    @abstractmethod
+    def tally(self, request: Request) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def has_column(self, name: str) -> bool: ...

@@ -1,0 +1,40 @@
+"""From anything that holds predictions to the engine that counts it."""
+
+import os
+from typing import Any
+
+import polars as pl
+
+from confmat_sql.errors import InputError
+from confmat_sql.tally import batches
+from confmat_sql.tally.files import open_files
+from confmat_sql.tally.polars_engine import PolarsEngine
+from confmat_sql.tally.request import Engine
+
+# Polars, Arrow, pandas, DuckDB and paths. Naming their types would mean importing them all.
+Source = Any
+
+
+def engine_for(source: Source) -> Engine:
+    if isinstance(source, Engine):
+        return source
+    if isinstance(source, pl.DataFrame):
+        return PolarsEngine(batches.of_frame(source))
+    if isinstance(source, pl.LazyFrame):
+        return PolarsEngine(batches.of_lazy(source))
+    if isinstance(source, str | os.PathLike):
+        return PolarsEngine(open_files(source))
+    types = {(each.__module__.split(".")[0], each.__name__) for each in type(source).__mro__}
+    if ("_duckdb", "DuckDBPyRelation") in types:
+        from confmat_sql.tally.duckdb_engine import RelationEngine
+
+        return RelationEngine(source)
+    if ("pandas", "DataFrame") in types:
+        return PolarsEngine(batches.of_pandas(source))
+    is_column = any(name in ("Series", "ChunkedArray") for _, name in types)
+    if ("pyarrow", "Dataset") in types or (hasattr(source, "__arrow_c_stream__") and not is_column):
+        return PolarsEngine(batches.of_arrow(source))
+    raise InputError(
+        f"A {type(source).__name__} is not a table of predictions.\n"
+        "Fix: pass a Polars, Arrow or pandas table, a DuckDB relation or a path."
+    )

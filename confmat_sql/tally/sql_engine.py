@@ -1,0 +1,217 @@
+"""The tally as one SQL query, for engines that hold the data themselves."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import polars as pl
+
+from confmat_sql.errors import InputError, quoted, unknown
+from confmat_sql.tally import checks
+from confmat_sql.tally.columns import not_dates
+from confmat_sql.tally.dialects import Dialect, Kind
+from confmat_sql.tally.keys import Bands, Key, Period
+from confmat_sql.tally.labels import MISSING_WORDS
+from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
+
+_NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One SELECT over the step before it.
+
+    No step reuses a name that it reads for another value: in ClickHouse, the alias would win.
+    """
+
+    columns: Mapping[str, str]
+    where: str | None = None
+    group_by: Sequence[str] | None = None
+    limit: int | None = None
+
+
+class SqlEngine(Engine):
+    dialect: Dialect
+    max_tally_rows: int
+
+    @property
+    @abstractmethod
+    def kinds(self) -> Mapping[str, Kind]:
+        """The table's columns."""
+
+    @abstractmethod
+    def run(self, steps: Sequence[Step]) -> pl.DataFrame:
+        """The last step's rows, under its column names."""
+
+    def has_column(self, name: str) -> bool:
+        return name in self.kinds
+
+    def tally(self, request: Request) -> pl.DataFrame:
+        groups = [f"cm_{name}" for name in request.groups]
+        columns = {name: name for name in groups} | self.amounts(request)
+        counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
+        counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
+        checks.check_labels(request, counted)
+        self.check_size(counted)
+        return _checked_amounts(counted, request)
+
+    def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:
+        """Run steps, and stop one row past the limit."""
+        return self.run([*steps[:-1], replace(steps[-1], limit=self.max_tally_rows + 1)])
+
+    def check_size(self, fetched: pl.DataFrame) -> None:
+        if fetched.height > self.max_tally_rows:
+            raise InputError(
+                f"The counts need more than {self.max_tally_rows:,} rows.\n"
+                "Fix: group by columns with fewer values."
+            )
+
+    def rows(self, request: Request) -> list[Step]:
+        """Steps that give each row its keys, fields, weight and frequency, prefixed with `cm_`."""
+        keys = zip(request.key_columns, request.keys, strict=True)
+        columns = {f"cm_{name}": self._key(key) for name, key in keys}
+        columns |= {f"cm_{role}": self._field(field) for role, field in request.fields.items()}
+        factors = {
+            name: self.number(column)
+            for name, column in (("cm_weight", request.weight), ("cm_frequency", request.frequency))
+            if column is not None
+        }
+        for name in request.sums:
+            is_exact = self.kinds.get(name) in (Kind.INTEGER, Kind.DECIMAL)
+            columns[f"cm_{name}"] = self.column(name) if is_exact else self.number(name)
+        if not factors:
+            return [Step(columns)]
+        is_weighed = " AND ".join(f"{factor} IS NOT NULL" for factor in factors.values())
+        columns["cm_actual"] = f"CASE WHEN {is_weighed} THEN {columns['cm_actual']} END"
+        counts = " AND ".join(f"COALESCE({factor}, 1) <> 0" for factor in factors.values())
+        if request.frequency is not None and self.kinds[request.frequency] is Kind.INTEGER:
+            factors["cm_frequency"] = self.column(request.frequency)  # exact past 2^53
+        return [Step(columns | factors, where=counts)]
+
+    def amounts(self, request: Request) -> dict[str, str]:
+        """Aggregates over `rows`: the tally's amounts, and the extremes that checks need."""
+        to, double, bigint = self.dialect.cast, self.dialect.double, self.dialect.bigint
+        amounts, weight = {"n_rows": to("COUNT(*)", bigint)}, "cm_weight"
+        if request.frequency is not None:
+            weight = "cm_weight * cm_frequency"
+            whole = f"CASE WHEN ABS(cm_frequency) < 9e18 THEN {to('cm_frequency', bigint)} END"
+            amounts = {
+                "n_rows": to(f"SUM(COALESCE({whole}, 1))", bigint),
+                "frequency_total": f"SUM({to('cm_frequency', double)})",
+                "frequency_low": f"MIN({to('cm_frequency', double)})",
+                "fraction": "MAX(CASE WHEN cm_frequency <> FLOOR(cm_frequency) "
+                f"THEN {to('cm_frequency', double)} END)",
+            }
+        if request.weight is not None:
+            amounts |= {
+                "weight_total": f"SUM({weight})",
+                "weight_squares": f"SUM({weight} * cm_weight)",
+                "weight_low": "MIN(cm_weight)",
+            }
+        for name in request.sums:
+            amounts |= {
+                f"{name}_total": f"SUM({to(f'cm_{name}', double)})",
+                f"{name}_low": f"MIN({to(f'cm_{name}', double)})",
+                f"{name}_blanks": to(f"COUNT(*) - COUNT(cm_{name})", bigint),
+            }
+            if self.kinds[name] in (Kind.INTEGER, Kind.DECIMAL):
+                amounts[f"{name}_whole"] = to(f"SUM(cm_{name})", bigint)
+                fraction = f"CASE WHEN cm_{name} <> FLOOR(cm_{name}) THEN 1 END"
+                amounts[f"{name}_fractions"] = to(f"COUNT({fraction})", bigint)
+        return amounts
+
+    def column(self, name: str) -> str:
+        if name not in self.kinds:
+            raise unknown("column", name, self.kinds)
+        return self.dialect.identifier(name)
+
+    def number(self, name: str) -> str:
+        """A column as a 64-bit float that is null where it is NaN or missing."""
+        column, kind, dialect = self.column(name), self.kinds[name], self.dialect
+        if kind is Kind.BOOLEAN:
+            column = f"CASE WHEN {column} THEN 1 WHEN NOT {column} THEN 0 END"
+        elif kind is Kind.TEXT:
+            words = ", ".join(map(dialect.text, MISSING_WORDS))
+            column = f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
+        elif kind not in _NUMBERS:
+            raise InputError(
+                f"Column {quoted(name)} does not hold numbers.\nFix: name a column of numbers."
+            )
+        number = dialect.cast(column, dialect.double)
+        if kind in (Kind.FLOAT32, Kind.FLOAT64):
+            return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {number} END"
+        return number
+
+    def _key(self, key: Key) -> str:
+        if isinstance(key, Bands):
+            return self._field(Bin(key.column, key.edges))
+        column = self.column(key.column)
+        if not isinstance(key, Period):
+            return column
+        kind = self.kinds[key.column]
+        if kind is Kind.ZONED_TIMESTAMP or (kind is Kind.TIMESTAMP and key.time_zone != "UTC"):
+            column = self.dialect.local_time(column, kind, key.time_zone)
+        elif kind not in (Kind.DATE, Kind.TIMESTAMP):
+            raise not_dates(key.column, kind.name.lower())
+        return self.dialect.period_start(column, key.unit)
+
+    def _field(self, field: Field) -> str:
+        column, dialect = self.column(field.column), self.dialect
+        is_single = self.kinds[field.column] is Kind.FLOAT32
+        match field:
+            case Label():
+                if self.kinds[field.column] in (Kind.FLOAT32, Kind.FLOAT64):
+                    return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {column} END"
+                return column
+            case Prediction(threshold=str() as threshold):
+                limit = self.number(threshold)
+                if is_single:
+                    limit = dialect.cast(dialect.cast(limit, dialect.single), dialect.double)
+                return f"({self.number(field.column)} >= {limit})"
+            case Prediction(threshold=threshold):
+                (limit,) = self._edges([float(threshold)], is_single)
+                return f"({self.number(field.column)} >= {limit})"
+            case Bin():
+                number, edges = self.number(field.column), self._edges(field.edges, is_single)
+                plain = column if self.kinds[field.column] in _NUMBERS else number
+                return f"CASE WHEN {number} IS NOT NULL THEN {_search(plain, edges, 0)} END"
+
+    def _edges(self, edges: Sequence[float], is_single: bool) -> list[str]:
+        rounded = pl.Series(edges, dtype=pl.Float64).cast(pl.Float32) if is_single else edges
+        return [self.dialect.number(edge) for edge in rounded]
+
+
+def _search(value: str, edges: Sequence[str], met: int) -> str:
+    """A binary search, for how many of the ascending edges a value meets."""
+    if not edges:
+        return str(met)
+    middle = len(edges) // 2
+    below = _search(value, edges[:middle], met)
+    above = _search(value, edges[middle + 1 :], met + middle + 1)
+    return f"CASE WHEN {value} >= {edges[middle]} THEN {above} ELSE {below} END"
+
+
+def _checked_amounts(counted: pl.DataFrame, request: Request) -> pl.DataFrame:
+    def extreme(expression: pl.Expr) -> float | None:
+        return cast(float | None, counted.select(expression.cast(pl.Float64)).item())
+
+    amounts = {"rows": pl.col("n_rows").cast(pl.Int64)}
+    for name in request.sums:
+        is_whole = f"{name}_whole" in counted.columns and not counted[f"{name}_fractions"].sum()
+        stored, dtype = ("whole", pl.Int64()) if is_whole else ("total", pl.Float64())
+        amounts[name] = pl.col(f"{name}_{stored}").cast(dtype)
+        amounts[f"{name}_blanks"] = pl.col(f"{name}_blanks").cast(pl.Int64)
+    roles = {"frequency": request.frequency, "weight": request.weight}
+    for role, column in (roles | {name: name for name in request.sums}).items():
+        if column is not None:
+            low, total = pl.col(f"{role}_low").min(), pl.col(f"{role}_total").max()
+            checks.check_weights(column, extreme(low), extreme(total))
+    if request.frequency is not None:
+        checks.check_whole(request.frequency, extreme(pl.col("fraction").max()))
+        total = pl.col("frequency_total").cast(pl.Float64).sum()
+        checks.check_total(request.frequency, extreme(total) or 0)
+    if request.weight is not None:
+        for name, column in (("weight", "weight_total"), ("squares", "weight_squares")):
+            amounts[name] = pl.col(column).cast(pl.Float64).fill_null(0)
+    return counted.select(*request.groups, **amounts)
