@@ -78,6 +78,4 @@ def _cell(name: str, actual: Column, predicted: Column, weight: Column | None) -
 
 
 def _counts(rows: Rows) -> pl.Expr:
-    cells = rows.counts()
-    cells["tp"] = rows.checked(cells["tp"])
-    return pl.struct(count.alias(name) for name, count in cells.items())
+    return rows.checked(pl.struct(count.alias(name) for name, count in rows.counts().items()))

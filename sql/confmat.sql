@@ -23,7 +23,7 @@ CREATE OR REPLACE MACRO __cm_trim(x) AS regexp_replace(x, '^[\s\pZ]+|[\s\pZ]+$',
 -- One spelling per label: ' Spam' is 'spam'; 1, 1.0 and true are '1'; a missing label is NULL.
 CREATE OR REPLACE MACRO __cm_canonical(x) AS
     list_transform(
-        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)\.0*$', '\1')],
+        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)(\.0*|,00?)$', '\1')],
         lambda __cm_text: CASE
             WHEN __cm_text = 'true' THEN '1'
             WHEN __cm_text IN ('false', '-0') THEN '0'
@@ -37,8 +37,9 @@ CREATE OR REPLACE MACRO __cm_double(x) AS CASE
     THEN x::DOUBLE
 END;
 
--- Arithmetic hides a column from Parquet statistics, which leave NaN out and would fold the test.
-CREATE OR REPLACE MACRO __cm_is_known(x) AS __cm_double(x) * 2 <> 'NaN'::DOUBLE;
+-- False for NaN. Parquet statistics leave NaN out, and would fold isnan() or a comparison.
+CREATE OR REPLACE MACRO __cm_is_known(x) AS
+    isfinite(__cm_double(x)) OR isinf(TRY_CAST(x AS DOUBLE));
 
 CREATE OR REPLACE MACRO __cm_number(x) AS CASE WHEN __cm_is_known(x) THEN x::DOUBLE END;
 
@@ -84,7 +85,7 @@ CREATE OR REPLACE MACRO __cm_bad_weight(name, value) AS error(
 CREATE OR REPLACE MACRO __cm_flag(x) AS CASE
     WHEN typeof(x) = 'BOOLEAN' OR __cm_is_integer(x) THEN x::BOOLEAN
     WHEN CASE
-        WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) * 2 IN (0, 2)
+        WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) IN (0, 1) AND __cm_is_known(x)
         ELSE TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
     END THEN x::BOOLEAN
     WHEN __cm_canonical(x) IS NOT NULL
@@ -124,7 +125,7 @@ CREATE OR REPLACE MACRO __cm_cells(a, p) AS list_transform(
 };
 
 CREATE OR REPLACE MACRO __cm_unless_weightless(x, weight) AS
-    CASE WHEN TRY_CAST(weight AS DOUBLE) IS DISTINCT FROM 0 THEN x END;
+    CASE WHEN __cm_number(weight) IS DISTINCT FROM 0 THEN x END;
 
 -- Returns a STRUCT of tp, fn, fp, tn and missing. The cells are BIGINT, or DOUBLE with a weight.
 CREATE OR REPLACE MACRO cm_counts(actual, predicted) AS CASE
@@ -614,7 +615,7 @@ CREATE OR REPLACE MACRO __cm_guard(x, is_exempt) AS
     END;
 
 CREATE OR REPLACE MACRO __cm_is_weightless(weight, frequency) AS
-    coalesce(TRY_CAST(weight AS DOUBLE) * 2 = 0 OR TRY_CAST(frequency AS DOUBLE) * 2 = 0, false);
+    coalesce(__cm_number(weight) = 0 OR __cm_number(frequency) = 0, false);
 
 CREATE OR REPLACE MACRO __cm_takes_part(weight, frequency) AS CASE
     WHEN __cm_omitted(frequency) THEN __cm_weight(weight) IS DISTINCT FROM 0

@@ -115,7 +115,7 @@ def count_cells(
         "predicted": prediction_field(predicted, score, threshold, classes),
     }
     request = request_for(fields, by, weight, frequency)
-    tally = classes.decode(request, engine_for(source).tally(request))
+    tally = classes.decode(request, engine_for(source, actual).tally(request))
     return cells_of(Segments(request.keys, tally))
 
 

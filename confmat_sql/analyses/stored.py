@@ -32,7 +32,7 @@ def from_counts(
 
 
 def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segments:
-    engine = engine_for(source)
+    engine = engine_for(source, "tp")
     marks = [name for name in ("is_total", *_REPEATS) if engine.has_column(name)]
     sums = (*CELLS, "missing") if engine.has_column("missing") else CELLS
     fields = {name: Label(name, _ANY_NUMBER) for name in marks}

@@ -48,7 +48,8 @@ class Rows:
             return aggregate
         is_bad = pl.any_horizontal(fault for fault, _ in self.faults).any()
         advice = " Or: ".join(dict.fromkeys(advice for _, advice in self.faults))
-        return aggregate + pl.when(is_bad).then(pl.lit(advice)).cast(pl.Int64).fill_null(0)
+        passes = pl.when(is_bad).then(pl.lit(advice)).cast(pl.Int64).is_null()
+        return pl.when(passes).then(aggregate)
 
 
 def aggregate(

@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 import click
 
 from confmat_sql.catalogue.selection import Metrics
+from confmat_sql.tally.files.file import EXTENSIONS, File
 from confmat_sql.tally.keys import UNITS, Key, bands, period
 from confmat_sql.tally.request import Engine
+from confmat_sql.tally.sources import engine_for
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -89,6 +91,23 @@ metrics = click.option(
     "Repeatable.",
 )
 total = click.option("--total", is_flag=True, help="Add a last row for the whole table.")
+
+
+reading = combined(
+    click.option(
+        "--input-format", type=click.Choice(list(EXTENSIONS)), help="Where the name does not tell."
+    ),
+    click.option("--separator", metavar="CHARACTER", help="A CSV's, where it is not detected."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="Where 1,234 is in doubt."),
+    click.option("--encoding", metavar="NAME", help="A text file's, where it is not UTF-8."),
+)
+
+
+def engine(source: str, options: dict[str, Any]) -> Engine:
+    """Take the options of `reading` out of `options`, and open the source."""
+    settings = {name: options.pop(name) for name in ("separator", "decimal", "encoding")}
+    file = File(source, format=options.pop("input_format"), **settings)
+    return engine_for(file, options.get("actual") or "tp")
 
 
 def groupings(engine: Engine, options: dict[str, Any]) -> list[list[Key]]:

@@ -6,12 +6,12 @@ import click
 
 from confmat_sql.bundled import bundled_path
 from confmat_sql.cli import options
-from confmat_sql.tally.sources import engine_for
 
 
 @click.command()
 @click.argument("source")
 @options.combined(options.actual, options.prediction, options.classes, options.weights, options.by)
+@options.reading
 def report(source: str, **given: Any) -> None:
     """The matrix, the six ratios and a table for each --by, from one scan."""
     from rich.console import Console
@@ -21,7 +21,7 @@ def report(source: str, **given: Any) -> None:
     from confmat_sql.reporting.two_class import document
     from confmat_sql.tally.labels import Classes
 
-    engine = engine_for(source)
+    engine = options.engine(source, given)
     groupings = options.groupings(engine, given)
     keys = list(dict.fromkeys(key for keys in groupings for key in keys))
     classes = Classes(given.pop("positive"), given.pop("negative"), given.pop("other"))

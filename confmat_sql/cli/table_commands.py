@@ -9,7 +9,6 @@ import polars as pl
 import confmat_sql as cm
 from confmat_sql.cli import options
 from confmat_sql.reporting.tables import FORMATS
-from confmat_sql.tally.sources import engine_for
 
 COMMANDS: list[click.Command] = []
 
@@ -20,10 +19,10 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
 
     @click.command(name, help=summary, epilog=f"\b\nExample:\n  confmat {name} {example}")
     @click.argument("source")
-    @options.combined(*own, options.by)
+    @options.combined(*own, options.by, options.reading)
     @click.option("--format", "format_", type=click.Choice(list(FORMATS)), default="table")
     def command(source: str, format_: str, **given: Any) -> None:
-        engine = engine_for(source)
+        engine = options.engine(source, given)
         by = [key for keys in options.groupings(engine, given) for key in keys]
         arguments = {name: value for name, value in given.items() if value is not None}
         result = function(engine, by=list(dict.fromkeys(by)), **arguments)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
-from confmat_sql.errors import InputError, unknown
+from confmat_sql.errors import InputError, listed, quoted, unknown
 
 BATCH_ROWS = 2**21
 
@@ -19,8 +20,13 @@ class Batches:
 
     names: Sequence[str]
     read: Callable[[list[str]], Iterable[pl.DataFrame]]  # yields at least one frame
+    untyped: frozenset[str] = frozenset()  # columns that are text only for want of stored types
+    is_loose: bool = False  # whether names match in any case
+    decimal: str = "only ."  # see `columns.numbers`
 
     def find(self, name: str) -> str | None:
+        if self.is_loose:
+            return find_loosely(name, self.names)
         return name if name in self.names else None
 
     def scan(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -33,9 +39,24 @@ class Batches:
         for batch in self.read(list(dict.fromkeys(found.values()))):
             yield pl.DataFrame([batch[stored].alias(name) for name, stored in found.items()])
 
-    def typed(self, key: pl.Series) -> pl.Series:
-        """A segment key in its final type."""
-        return key
+    def is_untyped(self, name: str) -> bool:
+        return self.find(name) in self.untyped
+
+
+def loose(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.strip().casefold())
+
+
+def find_loosely(name: str, names: Sequence[str]) -> str | None:
+    """The header that a name means, whatever its case and padding. An exact match wins."""
+    matches = [each for each in names if each == name] or [
+        each for each in names if loose(each) == loose(name)
+    ]
+    if len(matches) > 1:
+        raise InputError(
+            f"{quoted(name)} could be any of the columns {listed(matches)}.\nFix: rename one."
+        )
+    return matches[0] if matches else None
 
 
 def of_frame(frame: pl.DataFrame) -> Batches:

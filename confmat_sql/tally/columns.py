@@ -17,8 +17,12 @@ def is_text(dtype: pl.DataType) -> bool:
     return dtype in (pl.String, pl.Categorical, pl.Enum)
 
 
-def numbers(column: pl.Series) -> pl.Series:
-    """The column as numbers. NaN stays NaN, and the text NA, N/A or null becomes null."""
+def numbers(column: pl.Series, decimal: str = "only .") -> pl.Series:
+    """The column as numbers. NaN stays NaN, and the text NA, N/A or null becomes null.
+
+    For text, `decimal` is the mark that the user named, or what the source suggests: "only .",
+    "likely ." or "either". Where the values allow two readings, that is an error.
+    """
     if column.dtype.is_numeric():
         return column
     if column.dtype in (pl.Boolean, pl.Null):
@@ -30,10 +34,54 @@ def numbers(column: pl.Series) -> pl.Series:
         )
     text = column.cast(pl.String)
     parsed = text.cast(pl.Float64, strict=False)
-    if parsed.null_count() > text.null_count():
-        parsed = text.str.strip_chars().cast(pl.Float64, strict=False)
-        _refuse_unread(text, parsed, "a number", "correct those values, or leave them blank")
+    is_plain = parsed.null_count() == text.null_count()
+    if is_plain and (decimal in (".", "only .", "likely .") or not text.str.contains(r"\.").any()):
+        return parsed
+    if decimal == "only .":
+        readings = [text.str.strip_chars().cast(pl.Float64, strict=False)]
+    else:
+        readings = [_read_with(text, mark) for mark in (decimal if len(decimal) == 1 else ".,")]
+    if decimal == "likely ." and not text.str.contains(",").any():
+        readings.pop()
+    parsed = min(readings, key=pl.Series.null_count)
+    _refuse_unread(text, parsed, "a number", "correct those values, or leave them blank")
+    for other in readings:
+        if other.null_count() == parsed.null_count() and not other.equals(parsed):
+            raise InputError(
+                f"Column {quoted(text.name)} holds {quoted(text.filter(other != parsed)[0])}, "
+                "whose mark could be a decimal point or a thousands separator.\nFix: name the "
+                'decimal mark, as in cm.File(path, decimal=",") (--decimal , or --decimal .).'
+            )
     return parsed
+
+
+def restore_type(text: pl.Series) -> pl.Series:
+    """Keys that were saved as text, trimmed, and in the type that spells each back exactly."""
+    if text.dtype != pl.String or text.null_count() == text.len():
+        return text
+    text = text.str.strip_chars().replace("", None)
+    candidates = (
+        lambda: text.cast(pl.Int64, strict=False),
+        lambda: text.cast(pl.Float64, strict=False),
+        lambda: text.str.to_date("%Y-%m-%d", strict=False),
+        lambda: (text == "true").set(~text.is_in(["true", "false"]).fill_null(True), None),
+    )
+    converted = (candidate() for candidate in candidates)  # type: ignore[no-untyped-call]
+    return next((each for each in converted if each.cast(pl.String).equals(text)), text)
+
+
+def _read_with(text: pl.Series, mark: str) -> pl.Series:
+    thousands = r"[, '\xa0\u202f]" if mark == "." else r"[. '\xa0\u202f]"
+    trimmed = pl.first().str.strip_chars().str.replace("\u2212", "-").str.replace(r"\s?%$", "e-2")
+    is_grouped = trimmed.str.contains(rf"^-?[1-9]\d{{0,2}}({thousands}\d{{3}})+([{mark}]\d+)?$")
+    digits = (
+        pl.when(is_grouped)
+        .then(trimmed.str.replace_all(thousands, ""))
+        .when(~trimmed.str.contains(thousands))
+        .then(trimmed)
+    )
+    number = digits.str.replace(",", ".").cast(pl.Float64, strict=False)
+    return text.to_frame().select(number).to_series()
 
 
 def period_starts(column: pl.Series, key: Period) -> pl.Series:

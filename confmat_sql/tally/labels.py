@@ -21,7 +21,7 @@ MAX_FRACTIONS = 20
 _FLAGS = dict.fromkeys(("1", "t", "yes", "y"), True) | dict.fromkeys(("0", "f", "no", "n"), False)
 _BOOLEANS = {"true": "1", "false": "0"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
-_WHOLE = re.compile(r"(-?\d+)\.0*")
+_WHOLE = re.compile(r"(-?\d+)(\.0*|,00?)")
 
 LabelValue = str | int | float | bool
 Meanings = list[bool | None]

@@ -5,7 +5,8 @@ wrapping. Tallies add, so the batches' tallies merge into the table's.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import cast
 
@@ -15,13 +16,15 @@ from confmat_sql.catalogue.aggregates import meets
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally import checks
 from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.columns import is_text, numbers, period_starts
+from confmat_sql.tally.columns import is_text, numbers, period_starts, restore_type
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
 
 MAX_TALLY_ROWS = 100_000_000
 _MERGE_ROWS = 1_000_000
 _FEW_VALUES = 3
+
+Number = Callable[[str], pl.Series]  # a column of the batch, as numbers
 
 
 class PolarsEngine(Engine):
@@ -35,16 +38,18 @@ class PolarsEngine(Engine):
         """Batches of keys and fields, with `rows`, `weight` and `squares` where those vary."""
         totals: Counter[str] = Counter()
         for batch in self.batches.scan(request.columns):
+            number = partial(_number, batch, self.batches.decimal)
             keys = zip(request.key_columns, request.keys, strict=True)
             rows = pl.DataFrame(
-                {name: _key(batch, key) for name, key in keys}
-                | {role: _field(batch, field) for role, field in request.fields.items()}
+                {name: _key(batch, number, key) for name, key in keys}
+                | {role: _field(batch, number, field) for role, field in request.fields.items()}
             )
             if request.weight is not None or request.frequency is not None:
-                rows = _weighed(rows, batch, request)
+                rows = _weighed(rows, batch, number, request)
             for name in request.sums:
-                amounts = _amounts(batch[name], keep_whole=True)
-                rows = rows.hstack([amounts, amounts.is_null().cast(int).alias(f"{name}_blanks")])
+                amounts = _amounts(batch[name], number, keep_whole=True)
+                blanks = amounts.is_null().cast(int).alias(f"{name}_blanks")
+                rows = pl.DataFrame([*rows, amounts, blanks])
             summed = {name: name for name in request.sums}
             for name, column in (summed | {"rows": request.frequency}).items():
                 if column is not None and rows[name].dtype.is_integer():
@@ -60,28 +65,37 @@ class PolarsEngine(Engine):
             # Merging only when the new parts outgrow the old keeps the work linear.
             if sum(part.height for part in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
                 parts = [_merged(parts, request)]
-        tally = _merged(parts, request)
-        return tally.with_columns(self.batches.typed(tally[key]) for key in request.key_columns)
+        return self.with_key_types(_merged(parts, request), request)
+
+    def with_key_types(self, table: pl.DataFrame, request: Request) -> pl.DataFrame:
+        for name, key in zip(request.key_columns, request.keys, strict=True):
+            if self.batches.is_untyped(key.column):
+                table = table.with_columns(restore_type(table[name]))
+        return table
 
 
-def _key(batch: pl.DataFrame, key: Key) -> pl.Series:
+def _number(batch: pl.DataFrame, decimal: str, name: str) -> pl.Series:
+    return numbers(batch[name], decimal)
+
+
+def _key(batch: pl.DataFrame, number: Number, key: Key) -> pl.Series:
     if isinstance(key, Period):
         return period_starts(batch[key.column], key)
     if isinstance(key, Bands):
-        return _bins(numbers(batch[key.column]), key.edges)
+        return _bins(number(key.column), key.edges)
     return _groupable(batch[key.column], allow_nested=True)
 
 
-def _field(batch: pl.DataFrame, field: Field) -> pl.Series:
+def _field(batch: pl.DataFrame, number: Number, field: Field) -> pl.Series:
     match field:
         case Label():
             return _groupable(batch[field.column], allow_nested=False)
         case Prediction(threshold=threshold):
-            scores = numbers(batch[field.column])
-            limit = numbers(batch[threshold]) if isinstance(threshold, str) else threshold
+            scores = number(field.column)
+            limit = number(threshold) if isinstance(threshold, str) else threshold
             return pl.select(meets(pl.lit(scores), scores.dtype, pl.lit(limit))).to_series()
         case Bin():
-            return _bins(numbers(batch[field.column]), field.edges)
+            return _bins(number(field.column), field.edges)
 
 
 def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
@@ -100,9 +114,9 @@ def _bins(values: pl.Series, edges: tuple[float, ...]) -> pl.Series:
     return met.set(values.is_null(), None)
 
 
-def _amounts(column: pl.Series, *, keep_whole: bool) -> pl.Series:
+def _amounts(column: pl.Series, number: Number, *, keep_whole: bool) -> pl.Series:
     """Weights or counts, checked. With `keep_whole`, what is stored as whole numbers is Int64."""
-    values = numbers(column)
+    values = number(column.name)
     stored_whole = values.dtype.is_integer() or getattr(values.dtype, "scale", None) == 0
     if keep_whole and is_text(column.dtype):
         whole = column.cast(pl.String).str.strip_chars().cast(pl.Int64, strict=False)
@@ -119,12 +133,14 @@ def _amounts(column: pl.Series, *, keep_whole: bool) -> pl.Series:
     return values.cast(pl.Int64)
 
 
-def _weighed(rows: pl.DataFrame, batch: pl.DataFrame, request: Request) -> pl.DataFrame:
+def _weighed(
+    rows: pl.DataFrame, batch: pl.DataFrame, number: Number, request: Request
+) -> pl.DataFrame:
     factors = {}
     if request.weight is not None:
-        factors["weight"] = _amounts(batch[request.weight], keep_whole=False)
+        factors["weight"] = _amounts(batch[request.weight], number, keep_whole=False)
     if request.frequency is not None:
-        values = _amounts(batch[request.frequency], keep_whole=True)
+        values = _amounts(batch[request.frequency], number, keep_whole=True)
         if values.dtype.is_float():
             checks.check_whole(values.name, cast(float, values.filter(values % 1 != 0).max()))
             checks.check_total(values.name, cast(float, values.max() or 0))

@@ -7,7 +7,8 @@ import polars as pl
 
 from confmat_sql.errors import InputError
 from confmat_sql.tally import batches
-from confmat_sql.tally.files import open_files
+from confmat_sql.tally.files.file import File
+from confmat_sql.tally.files.opening import open_file
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
 
@@ -15,7 +16,8 @@ from confmat_sql.tally.request import Engine
 Source = Any
 
 
-def engine_for(source: Source) -> Engine:
+def engine_for(source: Source, expected: str) -> Engine:
+    """`expected` names a column, by which a text file's header is told from a title above it."""
     if isinstance(source, Engine):
         return source
     if isinstance(source, pl.DataFrame):
@@ -23,7 +25,9 @@ def engine_for(source: Source) -> Engine:
     if isinstance(source, pl.LazyFrame):
         return PolarsEngine(batches.of_lazy(source))
     if isinstance(source, str | os.PathLike):
-        return PolarsEngine(open_files(source))
+        return open_file(File(source), expected)
+    if isinstance(source, File):
+        return open_file(source, expected)
     types = {(each.__module__.split(".")[0], each.__name__) for each in type(source).__mro__}
     if ("_duckdb", "DuckDBPyRelation") in types:
         from confmat_sql.tally.duckdb_engine import RelationEngine

@@ -4,7 +4,7 @@
 CREATE OR REPLACE MACRO __cm_flag(x) AS CASE
     WHEN typeof(x) = 'BOOLEAN' OR __cm_is_integer(x) THEN x::BOOLEAN
     WHEN CASE
-        WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) * 2 IN (0, 2)
+        WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) IN (0, 1) AND __cm_is_known(x)
         ELSE TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
     END THEN x::BOOLEAN
     WHEN __cm_canonical(x) IS NOT NULL
@@ -44,7 +44,7 @@ CREATE OR REPLACE MACRO __cm_cells(a, p) AS list_transform(
 };
 
 CREATE OR REPLACE MACRO __cm_unless_weightless(x, weight) AS
-    CASE WHEN TRY_CAST(weight AS DOUBLE) IS DISTINCT FROM 0 THEN x END;
+    CASE WHEN __cm_number(weight) IS DISTINCT FROM 0 THEN x END;
 
 -- Returns a STRUCT of tp, fn, fp, tn and missing. The cells are BIGINT, or DOUBLE with a weight.
 CREATE OR REPLACE MACRO cm_counts(actual, predicted) AS CASE

@@ -17,7 +17,7 @@ CREATE OR REPLACE MACRO __cm_guard(x, is_exempt) AS
     END;
 
 CREATE OR REPLACE MACRO __cm_is_weightless(weight, frequency) AS
-    coalesce(TRY_CAST(weight AS DOUBLE) * 2 = 0 OR TRY_CAST(frequency AS DOUBLE) * 2 = 0, false);
+    coalesce(__cm_number(weight) = 0 OR __cm_number(frequency) = 0, false);
 
 CREATE OR REPLACE MACRO __cm_takes_part(weight, frequency) AS CASE
     WHEN __cm_omitted(frequency) THEN __cm_weight(weight) IS DISTINCT FROM 0

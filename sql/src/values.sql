@@ -14,7 +14,7 @@ CREATE OR REPLACE MACRO __cm_trim(x) AS regexp_replace(x, '^[\s\pZ]+|[\s\pZ]+$',
 -- One spelling per label: ' Spam' is 'spam'; 1, 1.0 and true are '1'; a missing label is NULL.
 CREATE OR REPLACE MACRO __cm_canonical(x) AS
     list_transform(
-        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)\.0*$', '\1')],
+        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)(\.0*|,00?)$', '\1')],
         lambda __cm_text: CASE
             WHEN __cm_text = 'true' THEN '1'
             WHEN __cm_text IN ('false', '-0') THEN '0'
@@ -28,8 +28,9 @@ CREATE OR REPLACE MACRO __cm_double(x) AS CASE
     THEN x::DOUBLE
 END;
 
--- Arithmetic hides a column from Parquet statistics, which leave NaN out and would fold the test.
-CREATE OR REPLACE MACRO __cm_is_known(x) AS __cm_double(x) * 2 <> 'NaN'::DOUBLE;
+-- False for NaN. Parquet statistics leave NaN out, and would fold isnan() or a comparison.
+CREATE OR REPLACE MACRO __cm_is_known(x) AS
+    isfinite(__cm_double(x)) OR isinf(TRY_CAST(x AS DOUBLE));
 
 CREATE OR REPLACE MACRO __cm_number(x) AS CASE WHEN __cm_is_known(x) THEN x::DOUBLE END;
 

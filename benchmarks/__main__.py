@@ -1,0 +1,26 @@
+import importlib
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import click
+import polars as pl
+
+GROUPS = ("counts", "sql")
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
+def main(groups: tuple[str, ...]) -> None:
+    """Print Markdown tables of our speed against each peer. Answers are compared first."""
+    print(
+        f"{pl.thread_pool_size()} threads, {platform.machine()}, Python "
+        f"{platform.python_version()}, Polars {version('polars')}, DuckDB {version('duckdb')}"
+    )
+    for group in groups or GROUPS:
+        with tempfile.TemporaryDirectory() as folder:
+            importlib.import_module(f"benchmarks.{group}").run(Path(folder))
+
+
+main()

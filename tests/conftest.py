@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import duckdb
+import pytest
+from hypothesis import HealthCheck, settings
+
+import confmat_sql as cm
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of public data sets with published results."""
+    if "CONFMAT_REFERENCE" not in os.environ:
+        pytest.skip("CONFMAT_REFERENCE does not name the folder of published results")
+    return Path(os.environ["CONFMAT_REFERENCE"])
+
+
+@pytest.fixture
+def connection():
+    with duckdb.connect() as connection:
+        cm.install(connection)
+        yield connection

@@ -1,0 +1,139 @@
+"""What is particular to Python's table functions: sources, types, limits and bad options."""
+
+import subprocess
+import sys
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import confmat_sql as cm
+from interfaces import RELATION, SMALL_BATCHES
+from truth.case import rows_of
+
+TABLE = pl.DataFrame(rows_of(1, 1, 1, 1))
+
+
+def test_columns_and_types():
+    result = cm.evaluate(TABLE.with_columns(g=1), "t", "p", by="g", total=True)
+    ratios = ["accuracy", "prevalence", "precision", "recall", "specificity", "npv"]
+    assert list(result.schema.items()) == [
+        ("g", pl.Int32),
+        *((name, pl.Int64) for name in ("n", "tp", "fn", "fp", "tn", "missing")),
+        *((name, pl.Float64) for name in ratios),
+        ("is_total", pl.Boolean),
+    ]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        pl.Series(["low", "high"], dtype=pl.Enum(["low", "high"])),
+        pl.Series(["a", "b"], dtype=pl.Categorical),
+        pl.Series([1, 2], dtype=pl.UInt8),
+        pl.Series([False, True]),
+        pl.Series([Decimal("1.50"), Decimal("2.25")]),
+        pl.Series([date(2024, 1, 1), date(2024, 1, 2)]),
+        pl.Series([datetime(2024, 1, day, tzinfo=UTC) for day in (1, 2)]),
+    ],
+    ids=lambda keys: str(keys.dtype),
+)
+def test_keys_keep_their_type_and_order(keys):
+    result = cm.evaluate(TABLE.with_columns(g=keys.gather([1, 0, 1, 0])), "t", "p", by="g")
+    assert result["g"].equals(keys, check_dtypes=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"by": "regoin"}, 'Did you mean "region"'),
+        ({"by": ["region", "region"]}, "twice"),
+        ({"by": 3}, "column names"),
+        ({"predicted": [1, 0, 1, 0]}, "column's name"),
+        ({"predicted": None, "score": "p", "threshold": float("nan")}, "not a number"),
+        ({"metrics": {"x": "tp / recal"}}, 'Did you mean "recall"'),
+        ({"metrics": {"tp": "fn"}}, "cannot be named"),
+        ({"metrics": ["recall", {"recall": "tp"}]}, "Two metrics"),
+        ({"positive": 1, "other": "drop"}, "other"),
+        ({"weight": "region"}, "not a number"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(cm.InputError, match=message):
+        cm.evaluate(TABLE.with_columns(region=pl.lit("EU")), "t", **{"predicted": "p"} | options)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["__import__('os').getcwd()", "tp.real", "tp if fn else fp", "'a'", "tp; fn", "tp > 1", "",
+     "max(tp)", "[tp][0]", "1e999", "tp % 2", "(" * 240 + "tp" + ")" * 240, "tp+" * 200 + "1"],
+    ids=lambda formula: formula[:20],
+)  # fmt: skip
+def test_a_formula_is_only_arithmetic(formula):
+    with pytest.raises(cm.InputError, match="formula"):
+        cm.evaluate(TABLE, "t", "p", metrics={"x": formula})
+
+
+@pytest.mark.parametrize("edges", [[], [2, 1], [1, 1], [float("nan")], ["a"]])
+def test_bad_bands(edges):
+    with pytest.raises(cm.InputError, match="ascending"):
+        cm.bands("age", edges)
+
+
+@pytest.mark.parametrize("source", [[1, 0], TABLE["t"], None])
+def test_not_a_table(source):
+    with pytest.raises(cm.InputError, match="not a table"):
+        cm.evaluate(source, "t", "p")
+
+
+@pytest.mark.parametrize("interface", [SMALL_BATCHES, RELATION], ids=lambda each: each.name)
+def test_a_class_that_first_appears_late(interface, tmp_path):
+    table = pl.DataFrame({"t": ["ham"] * 50 + ["spam"], "p": ["ham"] * 49 + ["spam"] * 2})
+    options = {"actual": "t", "predicted": "p", "positive": "spam"}
+    result = interface.run("evaluate", table, options, tmp_path)
+    assert result.select("tp", "fn", "fp", "tn").row(0) == (1, 0, 1, 49)
+
+
+def test_ids_after_good_rows_are_refused():
+    labels = np.concatenate([np.zeros(100_000, int), np.arange(5_000)])
+    with pytest.raises(cm.InputError, match=r'"t" has more than 1,000'):
+        cm.evaluate(pl.DataFrame({"t": labels, "p": labels * 0}), "t", "p", positive=1)
+
+
+def test_counts_past_64_bits_are_refused():
+    with pytest.raises(cm.InputError, match="64-bit"):
+        cm.evaluate(TABLE.with_columns(f=2**62), "t", "p", frequency="f")
+
+
+def test_pandas_index_and_nullable_types():
+    frame = pd.DataFrame(
+        {
+            "t": pd.array([True, None, False], "boolean"),
+            "p": pd.Categorical(["y", "n", "n"]),
+            0: [{}, 1, "x"],
+        },
+        index=pd.Index(["a", "a", "b"], name="g"),
+    )
+    result = cm.evaluate(frame, "t", "p", by="g")
+    assert result.select("g", "tp", "tn", "missing").rows() == [("a", 1, 0, 1), ("b", 0, 1, 0)]
+
+
+def test_a_relation_leaves_nothing_behind():
+    with duckdb.connect() as connection:
+        relation = connection.sql("SELECT i % 2 AS t, i < 4 AS p FROM range(10) r(i)")
+        assert cm.evaluate(relation, "t", "p").select("tp", "fn", "fp", "tn").row(0) == (2, 3, 2, 3)
+        assert connection.sql("SHOW ALL TABLES").fetchall() == []
+
+
+def test_polars_sources_load_no_other_engine():
+    script = """
+import sys, confmat_sql as cm
+result = cm.evaluate(cm.example().lazy(), "label", score="score", threshold=0.5, by="sex")
+cm.from_counts(result)
+print(*sorted({"duckdb", "pyarrow", "pandas", "rich", "click", "sqlglot"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

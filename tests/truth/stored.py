@@ -1,0 +1,49 @@
+from datetime import date
+
+import confmat_sql as cm
+from truth.case import case, cells
+from truth.ratios import WORKED
+
+DAYS = {
+    "day": [date(2024, 1, 1), date(2024, 1, 2)],
+    "tp": [1, 1],
+    "fn": [0, 0],
+    "fp": [0, 3],
+    "tn": [1, 0],
+}
+SWEPT = DAYS | {"threshold": [0.25, 0.5]}
+
+
+def stored(name, columns, expected, **options):
+    return case(name, columns, expected, "from_counts", **options)
+
+
+CASES = [
+    stored(
+        "ratios from counts", {"tp": [12], "fn": [4], "fp": [6], "tn": [28]}, WORKED, metrics="all"
+    ),
+    stored(
+        "counts add, ratios do not",
+        DAYS | {"precision": [1.0, 0.25]},
+        cells(2, 0, 3, 1, precision=2 / 5),
+    ),
+    stored("counts by key", DAYS, [{"precision": 1.0}, {"precision": 0.25}], by="day"),
+    stored(
+        "counts by month", DAYS, {"day": date(2024, 1, 1), "n": 6}, by=cm.period("day", "month")
+    ),
+    stored("missing adds", DAYS | {"missing": [4, None]}, cells(2, 0, 3, 1, 4)),
+    stored("totals are skipped", DAYS | {"is_total": [False, True]}, cells(1, 0, 0, 1)),
+    stored("weighted counts", DAYS | {"tp": [0.5, 1.0]}, cells(1.5, 0.0, 3.0, 1.0)),
+    stored("thresholds do not add", SWEPT, "more than once"),
+    stored("classes do not add", DAYS | {"class": ["a", "b"]}, "more than once", by="day"),
+    stored(
+        "thresholds as keys",
+        SWEPT,
+        [{"threshold": 0.25, "n": 2}, {"threshold": 0.5, "n": 4}],
+        by="threshold",
+    ),
+    stored("no total over thresholds", SWEPT, "more than once", by="threshold", total=True),
+    stored("one threshold", DAYS | {"threshold": [0.5, 0.5]}, {"n": 6}),
+    stored("a negative count", DAYS | {"fp": [-1, 3]}, "negative"),
+    stored("an empty count", DAYS | {"fp": [None, 3]}, "empty"),
+]
