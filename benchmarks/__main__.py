@@ -7,13 +7,17 @@ from pathlib import Path
 import click
 import polars as pl
 
+from benchmarks import timing
+
 GROUPS = ("counts", "sql")
 
 
 @click.command()
 @click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
-def main(groups: tuple[str, ...]) -> None:
+@click.option("--quick", is_flag=True, help="Leave out the slowest peers.")
+def main(groups: tuple[str, ...], quick: bool) -> None:
     """Print Markdown tables of our speed against each peer. Answers are compared first."""
+    timing.is_quick = quick
     print(
         f"{pl.thread_pool_size()} threads, {platform.machine()}, Python "
         f"{platform.python_version()}, Polars {version('polars')}, DuckDB {version('duckdb')}"

@@ -19,8 +19,9 @@ ROWS = 10_000_000
 
 
 def _scikit_learn(part: pl.DataFrame) -> list[float]:
-    matrix = sk.confusion_matrix(part["y"].to_numpy(), part["p"].to_numpy(), labels=[True, False])
-    return list(matrix.ravel())
+    # Its fastest input is 0/1 integers, with the labels left in their natural order.
+    y, p = (part[column].cast(pl.Int8).to_numpy() for column in "yp")
+    return list(sk.confusion_matrix(y, p, labels=np.array([0, 1], np.int8)).ravel()[::-1])
 
 
 def _rapidstats(part: pl.DataFrame) -> list[float]:
@@ -73,7 +74,10 @@ def _flags(table: pl.DataFrame, labels: str) -> pl.DataFrame:
 def _ungrouped(labels: str) -> None:
     table = predictions(ROWS, labels=labels)
     peers = {
-        name: Entry(lambda library=library: [library(_flags(table, labels))])
+        name: Entry(
+            lambda library=library: [library(_flags(table, labels))],
+            is_slow=library is _scikit_learn,
+        )
         for name, library in LIBRARIES.items()
     }
     if labels != "text":
@@ -97,16 +101,20 @@ def _fairlearn(table: pl.DataFrame) -> Entry:
         columns = {"y_true": frame.y, "y_pred": frame.p, "sensitive_features": frame.g}
         return MetricFrame(metrics=matrix, **columns).by_group.tolist()
 
-    return Entry(run)
+    return Entry(run, is_slow=True)
 
 
 def _grouped(labels: str, segments: int, goal: float, by_hand_goal: float) -> None:
     table = predictions(ROWS, segments, labels).drop("s")
     ours = evaluation(table, labels, "g")
-    share = min(1, 2_000 / segments)
+    share = min(1, 1_000 / segments)
     some = table.filter(pl.col("g") < f"seg_{round(share * segments):06}")
     peers = {
-        name: Entry(lambda library=library: _per_partition(some, labels, library), share=share)
+        name: Entry(
+            lambda library=library: _per_partition(some, labels, library),
+            share=share,
+            is_slow=library is _scikit_learn,
+        )
         for name, library in LIBRARIES.items()
     }
     if labels == "Boolean" and share == 1:
@@ -134,7 +142,12 @@ def _expressions(labels: str) -> None:
 def _small() -> None:
     table = predictions(1_000)
     y, p = table["y"].to_numpy(), table["p"].to_numpy()
-    peers = {"scikit-learn": Entry(lambda: [sk.confusion_matrix(y, p, labels=[1, 0]).ravel()])}
+
+    def six_ratios() -> list[Any]:
+        sk.accuracy_score(y, p), sk.precision_recall_fscore_support(y, p), y.mean()
+        return [sk.confusion_matrix(y, p).ravel()[::-1]]
+
+    peers = {"scikit-learn": Entry(six_ratios)}
     race("1,000 rows", evaluation(table, "Boolean", None), peers, goal=1)
 
 
@@ -144,7 +157,7 @@ def run(_folder: Path) -> None:
         _ungrouped(labels)
     for labels in LABELS:
         _grouped(labels, 50, goal=5, by_hand_goal=1.3)
-    for labels in LABELS:
+    for labels in ("Boolean", "Int64", "text"):
         _grouped(labels, 100_000, goal=100, by_hand_goal=1)
     for labels in LABELS:
         _expressions(labels)

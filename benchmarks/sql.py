@@ -35,7 +35,7 @@ def run(folder: Path) -> None:
 
     for labels in LABELS:
         predictions(ROWS, labels=labels).write_parquet(path)
-        test = {"Boolean": "{}", "integer": "({} = 1)", "text": "({} = 'spam')"}[labels]
+        test = {"Boolean": "{}", "text": "({} = 'spam')"}.get(labels, "({} = 1)")
         y, p = test.format("y"), test.format("p")
         places = (f"{y} AND {p}", f"{y} AND NOT {p}", f"NOT {y} AND {p}", f"NOT {y} AND NOT {p}")
         peers = {}

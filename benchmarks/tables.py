@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-LABELS = ("Boolean", "integer", "text")
+LABELS = ("Boolean", "Int8", "Int64", "text")
 CELLS = ["tp", "fn", "fp", "tn"]
 
 
@@ -15,8 +15,8 @@ def predictions(rows: int, segments: int = 50, labels: str = "Boolean") -> pl.Da
     names = pl.Series([f"seg_{index:06}" for index in range(segments)])
     keys = names.gather(random.integers(0, segments, rows))
     table = pl.DataFrame({"g": keys, "y": actual, "p": score >= 0.5, "s": score})
-    if labels == "integer":
-        table = table.with_columns(pl.col("y", "p").cast(pl.Int64))
+    if labels in ("Int8", "Int64"):
+        table = table.with_columns(pl.col("y", "p").cast(getattr(pl, labels)))
     if labels == "text":
         words = pl.Series(["ham", "spam"])
         table = table.with_columns(words.gather(table[c].cast(int)).alias(c) for c in "yp")

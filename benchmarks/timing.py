@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 _ROUNDS = 7
-_SLOW_SECONDS = 1.5
+_SLOW_SECONDS = 1.0
+
+is_quick = False
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Entry:
     answer: Callable[[Any], Any] | None = lambda result: result
     # A peer that would take minutes runs on this share of the segments, and its time is scaled.
     share: float = 1.0
+    is_slow: bool = False  # never the fastest peer, and left out of a quick run
     times: list[float] = field(default_factory=list)
 
     def once(self) -> Any:
@@ -41,6 +44,8 @@ def race(
     tolerance: float = 1e-9,
 ) -> None:
     """`goal` is the least ratio to the fastest of `against`, which defaults to every peer."""
+    if is_quick:
+        peers = {name: peer for name, peer in peers.items() if not peer.is_slow}
     ours.times.clear()
     first = ours.once()
     for name, peer in peers.items():
@@ -60,7 +65,7 @@ def race(
     ratios = {name: min(peer.times) / min(ours.times) for name, peer in peers.items()}
     shown = "; ".join(f"{name} {_figure(ratio)}" for name, ratio in ratios.items())
     verdict = ""
-    if goal is not None:
+    if goal is not None and ratios:
         reached = min(ratios[name] for name in against or ratios)
         verdict = f"{_figure(goal)}: {'met' if reached >= goal else '**missed**'}"
     print(f"| {job} | {_figure(1000 * min(ours.times))} | {shown} | {verdict} |", flush=True)

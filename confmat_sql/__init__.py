@@ -13,6 +13,6 @@ from confmat_sql.expressions import predict as predict
 from confmat_sql.expressions import tn as tn
 from confmat_sql.expressions import tp as tp
 from confmat_sql.macros import install as install
+from confmat_sql.tally.files.file import File as File
 from confmat_sql.tally.keys import bands as bands
 from confmat_sql.tally.keys import period as period
-from confmat_sql.tally.files.file import File as File

@@ -37,7 +37,8 @@ class Segments:
         if not self.keys:
             return self.having(self.frame.select(sums))
         grouped = self.frame.lazy().group_by(self.key_columns).agg(sums)
-        return self.having(grouped.sort(self.key_columns, nulls_last=True).collect())
+        ordered = grouped.sort(self.key_columns, nulls_last=True)
+        return self.having(ordered.collect(engine="in-memory"))
 
     def rolled_up(self, keys: Sequence[Key]) -> "Segments":
         """Cells summed to some of the keys."""

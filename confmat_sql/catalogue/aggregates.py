@@ -106,7 +106,10 @@ def _flag(column: pl.Expr, dtype: pl.DataType, faults: list[tuple[pl.Expr, str]]
     if not dtype.is_numeric():
         raise InputError(advice)
     number = column.fill_nan(None) if dtype.is_float() else column
-    faults.append(((number != 0) & (number != 1), advice))
+    if dtype.is_integer() and dtype != pl.Int128:
+        faults.append((number.reinterpret(signed=False) > 1, advice))
+    else:
+        faults.append(((number != 0) & (number != 1), advice))
     return number == 1
 
 

@@ -60,7 +60,8 @@ def find_loosely(name: str, names: Sequence[str]) -> str | None:
 
 
 def of_frame(frame: pl.DataFrame) -> Batches:
-    return Batches(frame.columns, lambda columns: _slices(frame[:, columns]))
+    # Slices of a frame are free, and fewer of them count faster.
+    return Batches(frame.columns, lambda columns: slices(frame[:, columns], 8 * BATCH_ROWS))
 
 
 def of_lazy(frame: pl.LazyFrame) -> Batches:
@@ -135,5 +136,5 @@ def _pieces(table: Any) -> Any:
     return table.to_batches(max_chunksize=BATCH_ROWS)
 
 
-def _slices(frame: pl.DataFrame) -> Iterable[pl.DataFrame]:
-    return frame.iter_slices(BATCH_ROWS) if frame.height > BATCH_ROWS else [frame]
+def slices(frame: pl.DataFrame, rows: int) -> Iterable[pl.DataFrame]:
+    return frame.iter_slices(rows) if frame.height > rows else [frame]

@@ -115,12 +115,9 @@ class Classes:
 
     def decode(self, request: Request, tally: pl.DataFrame) -> pl.DataFrame:
         """The tally with each label field as a Boolean, null where the label is missing."""
-        if self.positive is None and all(
-            tally[role].dtype == pl.Boolean
-            for role, field in request.fields.items()
-            if isinstance(field, Label)
-        ):
-            return tally
+        labels = [tally[role] for role, field in request.fields.items() if isinstance(field, Label)]
+        if self.positive is None and all(map(_is_plain, labels)):
+            return tally.with_columns(column.cast(pl.Boolean) for column in labels)
         return tally.with_columns(
             is_positive(pl.col(role), meanings).alias(role)
             for role, meanings in self.meanings(request, tally).items()
@@ -188,6 +185,13 @@ def is_positive(label: pl.Expr, meanings: pl.DataFrame) -> pl.Expr:
         return label.cast(pl.Boolean)
     known = label.is_in(values.filter(flags.is_not_null()).implode())
     return pl.when(known).then(label.is_in(values.filter(flags).implode()))
+
+
+def _is_plain(column: pl.Series) -> bool:
+    """Booleans and 0/1 integers, which need no look at each value."""
+    if column.dtype.is_integer():
+        return {column.min(), column.max()} <= {0, 1, None}
+    return column.dtype == pl.Boolean
 
 
 def _as_flags(column: _Column) -> Meanings:

@@ -7,7 +7,6 @@ wrapping. Tallies add, so the batches' tallies merge into the table's.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
 from typing import cast
 
 import polars as pl
@@ -17,12 +16,12 @@ from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally import checks
 from confmat_sql.tally.batches import Batches
 from confmat_sql.tally.columns import is_text, numbers, period_starts, restore_type
+from confmat_sql.tally.counting import summed, tallies
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
 
 MAX_TALLY_ROWS = 100_000_000
 _MERGE_ROWS = 1_000_000
-_FEW_VALUES = 3
 
 Number = Callable[[str], pl.Series]  # a column of the batch, as numbers
 
@@ -60,11 +59,12 @@ class PolarsEngine(Engine):
     def tally(self, request: Request) -> pl.DataFrame:
         parts: list[pl.DataFrame] = []
         for rows in self.rows(request):
-            parts.append(_count(rows, request.groups, has_keys=bool(request.keys)))
-            checks.check_labels(request, parts[-1])
-            # Merging only when the new parts outgrow the old keeps the work linear.
-            if sum(part.height for part in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
-                parts = [_merged(parts, request)]
+            for part in tallies(rows, request.key_columns, list(request.fields)):
+                checks.check_labels(request, part)
+                parts.append(part)
+                # Merging only when the new parts outgrow the old keeps the work linear.
+                if sum(each.height for each in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
+                    parts = [_merged(parts, request)]
         return self.with_key_types(_merged(parts, request), request)
 
     def with_key_types(self, table: pl.DataFrame, request: Request) -> pl.DataFrame:
@@ -159,58 +159,11 @@ def _weighed(
     return rows
 
 
-def _count(rows: pl.DataFrame, groups: list[str], *, has_keys: bool) -> pl.DataFrame:
-    amounts = [pl.col(name).sum() for name in rows.columns if name not in groups]
-    if not (amounts or has_keys) and (tally := _count_by_masks(rows)) is not None:
-        return tally
-    if "rows" not in rows.columns:
-        amounts.insert(0, pl.len().cast(pl.Int64).alias("rows"))
-    if not groups:
-        return rows.select(amounts)
-    return rows.lazy().group_by(groups).agg(amounts).collect(engine="streaming")
-
-
-def _count_by_masks(rows: pl.DataFrame) -> pl.DataFrame | None:
-    """Count columns of very few values with bitmaps, which is ten times as fast as hashing."""
-    if rows.is_empty():
-        return None
-    masks = []
-    for column in rows:
-        masks.append(_masks(column))
-        if not masks[-1]:
-            return None
-    found, counts = [], []
-    for combination in product(*(each.items() for each in masks)):
-        together = combination[0][1]
-        for _, mask in combination[1:]:
-            together = together & mask
-        if count := together.sum():
-            found.append([row for row, _ in combination])
-            counts.append(count)
-    values = [
-        column.gather(list(at)) for column, at in zip(rows, zip(*found, strict=True), strict=True)
-    ]
-    return pl.DataFrame([*values, pl.Series("rows", counts, pl.Int64)])
-
-
-def _masks(column: pl.Series) -> dict[int, pl.Series]:
-    """For each value, its first row and the rows that hold it. Empty if there are many values."""
-    masks = {0: column.eq_missing(column[:1])}
-    covered = masks[0]
-    while not covered.all():
-        if len(masks) == _FEW_VALUES:
-            return {}
-        row = cast(int, covered.arg_min())
-        masks[row] = column.eq_missing(column[row : row + 1])
-        covered = covered | masks[row]
-    return masks
-
-
 def _merged(parts: list[pl.DataFrame], request: Request) -> pl.DataFrame:
     if len(parts) == 1:
         return parts[0]
     stacked = pl.concat(parts, how="vertical_relaxed")
-    tally = _count(stacked, request.groups, has_keys=True)
+    tally = summed(stacked, request.groups)
     checks.check_labels(request, tally)
     if tally.height > MAX_TALLY_ROWS:
         raise InputError(

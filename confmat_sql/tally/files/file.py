@@ -76,13 +76,14 @@ def format_of(path: str) -> str | None:
 
 
 @contextmanager
-def reading(file: File, *errors: type[BaseException]) -> Iterator[None]:
+def reading(file: File, *errors: type[Exception]) -> Iterator[None]:
     """Turn a reader's failure into an InputError that names the file."""
+    errors = (pl.exceptions.PolarsError, OSError, EOFError, UnicodeError, *errors)
     try:
         yield
     except InputError:
         raise
-    except (pl.exceptions.PolarsError, OSError, EOFError, UnicodeError, *errors) as error:
+    except errors as error:
         cause = str(error).strip().split("\n\n")[0]
         if isinstance(error, UnicodeError) or "utf-8" in cause.lower():
             raise InputError(

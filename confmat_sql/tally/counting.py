@@ -1,0 +1,126 @@
+"""The GROUP BY over one batch, and what makes it fast.
+
+A column with two values is turned into bits. All such columns together are one byte to group by,
+and without keys they need no grouping at all: counting set bits is twenty times as fast.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import cast
+
+import polars as pl
+
+from confmat_sql.tally import batches
+
+_SMALL = 20_000  # Below this many rows, the set-up costs more than it saves.
+
+
+@dataclass(frozen=True)
+class _Bits:
+    is_second: pl.Series  # null where the column is
+    values: pl.Series  # the first value, the second, and null
+
+    @property
+    def digit(self) -> pl.Expr:
+        digit = pl.col(self.is_second.name).cast(pl.UInt8)
+        return digit.fill_null(2) if self.is_second.has_nulls() else digit
+
+    @property
+    def masks(self) -> list[pl.Series]:
+        """The rows of each digit but the first."""
+        nulls = [self.is_second.is_null()] if self.is_second.has_nulls() else []
+        return [self.is_second, *nulls]
+
+
+def summed(rows: pl.DataFrame, groups: Sequence[str | pl.Expr], *taken: str) -> pl.DataFrame:
+    """Sums of the other columns by `groups`. Without a column `rows`, each row counts as one."""
+    grouped = {*taken, *(group for group in groups if isinstance(group, str))}
+    amounts = [pl.col(name).sum() for name in rows.columns if name not in grouped]
+    if "rows" not in rows.columns:
+        amounts.insert(0, pl.len().cast(pl.Int64).alias("rows"))
+    if not groups:
+        return rows.select(amounts)
+    query = rows.lazy().group_by(groups).agg(amounts)
+    return query.collect(engine="in-memory" if rows.height < _SMALL else "streaming")
+
+
+def tallies(rows: pl.DataFrame, keys: list[str], fields: list[str]) -> Iterator[pl.DataFrame]:
+    """Tallies that add up to that of `rows`. A mistaken column shows in the first, while small."""
+    bits = _as_bits(rows, fields) if rows.height >= min(_SMALL, batches.BATCH_ROWS) else {}
+    if bits and len(bits) == rows.width:
+        yield _count_bits(list(bits.values()), rows.height).select(*fields, "rows")
+        return
+    others = [name for name in fields if name not in bits]
+    rows = rows.with_columns(each.is_second for each in bits.values())
+    for part in batches.slices(rows, batches.BATCH_ROWS) if others else [rows]:
+        if not bits:
+            yield summed(part, [*keys, *others])
+            continue
+        digits = [
+            each.digit * 3**place if place else each.digit
+            for place, each in enumerate(bits.values())
+        ]
+        code = sum(digits[1:], digits[0]).alias("code")
+        tally = summed(part, [*keys, *others, code], *bits)
+        decoded = [
+            each.values.gather(tally["code"] // 3**place % 3)
+            for place, each in enumerate(bits.values())
+        ]
+        amounts = tally.drop(*keys, *others, "code").columns
+        yield tally.with_columns(decoded).select(*keys, *fields, *amounts)
+
+
+def _as_bits(rows: pl.DataFrame, fields: list[str]) -> dict[str, _Bits]:
+    """Those of the fields that hold at most two values beside null."""
+    bits, pairs = {}, {}
+    for name in fields:
+        column = rows[name]
+        if column.dtype == pl.Boolean:
+            bits[name] = _Bits(column, pl.Series(name, [False, True, None]))
+        elif (pair := _likely_pair(column)) is not None:
+            pairs[name] = pair
+    if pairs:
+        # One select, so that the comparisons run side by side.
+        equal = rows.select(
+            (pl.col(name) == pl.lit(pair[place], pair.dtype)).alias(f"{place}{name}")
+            for name, pair in pairs.items()
+            for place in (0, 1)
+        )
+        for name, pair in pairs.items():
+            matches = [int(equal[f"{place}{name}"].sum()) for place in range(pair.n_unique())]
+            if sum(matches) == rows.height - rows[name].null_count():
+                bits[name] = _Bits(equal[f"1{name}"].alias(name), pair.extend_constant(None, 1))
+    return bits
+
+
+def _likely_pair(column: pl.Series) -> pl.Series | None:
+    if not (column.dtype.is_numeric() or column.dtype in (pl.String, pl.Categorical, pl.Enum)):
+        return None
+    seen = column.head(512).unique().drop_nulls()
+    if seen.len() == 1:
+        row = cast(int, (column != seen).fill_null(False).arg_max())
+        seen = pl.concat([seen, column[row : row + 1].fill_null(seen)])
+    return seen if seen.len() == 2 else None
+
+
+def _count_bits(bits: list[_Bits], height: int) -> pl.DataFrame:
+    combinations = product(*(range(1 + len(each.masks)) for each in bits))
+    counts = _counts_within(None, height, bits)
+    found = [(*digits, count) for digits, count in zip(combinations, counts, strict=True) if count]
+    *places, rows = map(list, zip(*found, strict=True))
+    values = [each.values.gather(digits) for each, digits in zip(bits, places, strict=True)]
+    return pl.DataFrame([*values, pl.Series("rows", rows, pl.Int64)])
+
+
+def _counts_within(mask: pl.Series | None, height: int, bits: list[_Bits]) -> list[int]:
+    """Rows per combination of digits. The first digit's are what the others leave."""
+    if not bits:
+        return [height if mask is None else int(mask.sum())]
+    others = [
+        _counts_within(each if mask is None else mask & each, height, bits[1:])
+        for each in bits[0].masks
+    ]
+    every = _counts_within(mask, height, bits[1:])
+    first = [total - sum(parts) for total, *parts in zip(every, *others, strict=True)]
+    return [*first, *(count for counts in others for count in counts)]
