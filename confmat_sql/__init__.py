@@ -1,6 +1,8 @@
 """Confusion matrices and their ratios by segment, where the predictions already live."""
 
 from confmat_sql.analyses.evaluation import evaluate as evaluate
+from confmat_sql.analyses.imbalances import explain as explain
+from confmat_sql.analyses.imbalances import imbalance as imbalance
 from confmat_sql.analyses.stored import from_counts as from_counts
 from confmat_sql.bundled import example as example
 from confmat_sql.catalogue.entries import *  # noqa: F403

@@ -544,13 +544,174 @@ CREATE OR REPLACE MACRO __cm_all_metrics() AS
 CREATE OR REPLACE MACRO __cm_metric_names() AS
     ['accuracy', 'prevalence', 'precision', 'ppv', 'recall', 'sensitivity', 'tpr', 'specificity', 'tnr', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy'];
 
+CREATE OR REPLACE MACRO __cm_value(metric, tp, fn, fp, tn) AS CASE metric
+    WHEN 'accuracy' THEN ((CAST(tp AS DOUBLE) + CAST(tn AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'prevalence' THEN ((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'precision' THEN (CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'ppv' THEN (CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'recall' THEN (CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0))
+    WHEN 'sensitivity' THEN (CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0))
+    WHEN 'tpr' THEN (CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0))
+    WHEN 'specificity' THEN (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'tnr' THEN (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'npv' THEN (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fn AS DOUBLE)), 0))
+    WHEN 'f1' THEN ((CAST('2' AS DOUBLE) * CAST(tp AS DOUBLE)) / NULLIF((((CAST('2' AS DOUBLE) * CAST(tp AS DOUBLE)) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'f2' THEN ((CAST('5' AS DOUBLE) * CAST(tp AS DOUBLE)) / NULLIF((((CAST('5' AS DOUBLE) * CAST(tp AS DOUBLE)) + (CAST('4' AS DOUBLE) * CAST(fn AS DOUBLE))) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'f05' THEN ((CAST('5' AS DOUBLE) * CAST(tp AS DOUBLE)) / NULLIF((((CAST('5' AS DOUBLE) * CAST(tp AS DOUBLE)) + CAST(fn AS DOUBLE)) + (CAST('4' AS DOUBLE) * CAST(fp AS DOUBLE))), 0))
+    WHEN 'balanced_accuracy' THEN (((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0)) + (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0))) / NULLIF(CAST('2' AS DOUBLE), 0))
+    WHEN 'mcc' THEN (((CAST(tp AS DOUBLE) * CAST(tn AS DOUBLE)) - (CAST(fp AS DOUBLE) * CAST(fn AS DOUBLE))) / NULLIF(CASE WHEN (((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)) * (CAST(tn AS DOUBLE) + CAST(fn AS DOUBLE))) * ((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) * (CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)))) >= 0 THEN SQRT((((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)) * (CAST(tn AS DOUBLE) + CAST(fn AS DOUBLE))) * ((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) * (CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE))))) END, 0))
+    WHEN 'kappa' THEN ((CAST('2' AS DOUBLE) * ((CAST(tp AS DOUBLE) * CAST(tn AS DOUBLE)) - (CAST(fp AS DOUBLE) * CAST(fn AS DOUBLE)))) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)) * (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE))) + ((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) * (CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE)))), 0))
+    WHEN 'error_rate' THEN ((CAST(fn AS DOUBLE) + CAST(fp AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'fpr' THEN (CAST(fp AS DOUBLE) / NULLIF((CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'fnr' THEN (CAST(fn AS DOUBLE) / NULLIF((CAST(fn AS DOUBLE) + CAST(tp AS DOUBLE)), 0))
+    WHEN 'fdr' THEN (CAST(fp AS DOUBLE) / NULLIF((CAST(fp AS DOUBLE) + CAST(tp AS DOUBLE)), 0))
+    WHEN 'false_omission_rate' THEN (CAST(fn AS DOUBLE) / NULLIF((CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'selection_rate' THEN ((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
+    WHEN 'informedness' THEN ((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0)) - (CAST(fp AS DOUBLE) / NULLIF((CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)), 0)))
+    WHEN 'markedness' THEN ((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)), 0)) - (CAST(fn AS DOUBLE) / NULLIF((CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE)), 0)))
+    WHEN 'jaccard' THEN (CAST(tp AS DOUBLE) / NULLIF(((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)), 0))
+    WHEN 'gmean' THEN CASE WHEN ((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0)) * (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0))) >= 0 THEN SQRT(((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0)) * (CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0)))) END
+    WHEN 'lift' THEN ((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)), 0)) / NULLIF(((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0)), 0))
+    WHEN 'lr_positive' THEN ((CAST(tp AS DOUBLE) / NULLIF((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)), 0)) / NULLIF((CAST(fp AS DOUBLE) / NULLIF((CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)), 0)), 0))
+    WHEN 'lr_negative' THEN ((CAST(fn AS DOUBLE) / NULLIF((CAST(fn AS DOUBLE) + CAST(tp AS DOUBLE)), 0)) / NULLIF((CAST(tn AS DOUBLE) / NULLIF((CAST(tn AS DOUBLE) + CAST(fp AS DOUBLE)), 0)), 0))
+    WHEN 'odds_ratio' THEN ((CAST(tp AS DOUBLE) * CAST(tn AS DOUBLE)) / NULLIF((CAST(fp AS DOUBLE) * CAST(fn AS DOUBLE)), 0))
+    WHEN 'baseline_accuracy' THEN (CASE WHEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) >= (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) THEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) WHEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) < (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) THEN (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) END / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
+END;
+
+CREATE OR REPLACE MACRO __cm_shared_stages() AS
+    [
+        ', coalesce((tp_squares / NULLIF(tp, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tp_scale, coalesce((fn_squares / NULLIF(fn, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fn_scale, coalesce((fp_squares / NULLIF(fp, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fp_scale, coalesce((tn_squares / NULLIF(tn, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tn_scale',
+        ', CASE WHEN tp_scale >= 0 THEN SQRT(tp_scale) END AS tp_root, CASE WHEN fn_scale >= 0 THEN SQRT(fn_scale) END AS fn_root, CASE WHEN fp_scale >= 0 THEN SQRT(fp_scale) END AS fp_root, CASE WHEN tn_scale >= 0 THEN SQRT(tn_scale) END AS tn_root',
+        ', POWER((CASE WHEN (tp + POWER(((z * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER(((z * tp_root) / NULLIF(2, 0)), 2))) END + ((z * tp_root) / NULLIF(2, 0))), 2) AS tp_up, POWER((CASE WHEN (fn + POWER(((z * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER(((z * fn_root) / NULLIF(2, 0)), 2))) END + ((z * fn_root) / NULLIF(2, 0))), 2) AS fn_up, POWER((CASE WHEN (fp + POWER(((z * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER(((z * fp_root) / NULLIF(2, 0)), 2))) END + ((z * fp_root) / NULLIF(2, 0))), 2) AS fp_up, POWER((CASE WHEN (tn + POWER(((z * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER(((z * tn_root) / NULLIF(2, 0)), 2))) END + ((z * tn_root) / NULLIF(2, 0))), 2) AS tn_up, POWER((CASE WHEN (tp + POWER((((0 - z) * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER((((0 - z) * tp_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * tp_root) / NULLIF(2, 0))), 2) AS tp_down, POWER((CASE WHEN (fn + POWER((((0 - z) * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER((((0 - z) * fn_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * fn_root) / NULLIF(2, 0))), 2) AS fn_down, POWER((CASE WHEN (fp + POWER((((0 - z) * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER((((0 - z) * fp_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * fp_root) / NULLIF(2, 0))), 2) AS fp_down, POWER((CASE WHEN (tn + POWER((((0 - z) * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER((((0 - z) * tn_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * tn_root) / NULLIF(2, 0))), 2) AS tn_down'
+    ];
+
+CREATE OR REPLACE MACRO __cm_metric_stages(metric) AS
+    CASE
+    WHEN metric IN ('accuracy') THEN [
+        '',
+        '',
+        ', ((tp + tn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0))) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('prevalence') THEN [
+        '',
+        '',
+        ', ((tp + fn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_hits, ((fp + tn) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('precision', 'ppv') THEN [
+        '',
+        '',
+        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, (fp / NULLIF(fp_scale, 0)) AS @_misses, ((1.0 * tp_scale) / NULLIF(fp_scale, 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('recall', 'sensitivity', 'tpr') THEN [
+        '',
+        '',
+        ', (tp / NULLIF(((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), 0)) AS @_hits, (fn / NULLIF(((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), 0)) AS @_misses, ((1.0 * ((tp_squares + fn_squares) / NULLIF((tp + fn), 0))) / NULLIF(((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('specificity', 'tnr') THEN [
+        '',
+        '',
+        ', (tn / NULLIF(((tn_squares + fp_squares) / NULLIF((tn + fp), 0)), 0)) AS @_hits, (fp / NULLIF(((tn_squares + fp_squares) / NULLIF((tn + fp), 0)), 0)) AS @_misses, ((1.0 * ((tn_squares + fp_squares) / NULLIF((tn + fp), 0))) / NULLIF(((tn_squares + fp_squares) / NULLIF((tn + fp), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('npv') THEN [
+        '',
+        '',
+        ', (tn / NULLIF(tn_scale, 0)) AS @_hits, (fn / NULLIF(fn_scale, 0)) AS @_misses, ((1.0 * tn_scale) / NULLIF(fn_scale, 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('f1') THEN [
+        '',
+        '',
+        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((2.0 * tp_scale) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'informedness', 'markedness', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio') THEN [
+        ', __cm_@(tp, fn, fp, tn) AS @_value, __cm_@(tp_up, fn, fp, tn) AS @_tp_up, __cm_@(tp_down, fn, fp, tn) AS @_tp_down, __cm_@(tp, fn_up, fp, tn) AS @_fn_up, __cm_@(tp, fn_down, fp, tn) AS @_fn_down, __cm_@(tp, fn, fp_up, tn) AS @_fp_up, __cm_@(tp, fn, fp_down, tn) AS @_fp_down, __cm_@(tp, fn, fp, tn_up) AS @_tn_up, __cm_@(tp, fn, fp, tn_down) AS @_tn_down',
+        ', CASE WHEN ((0 - (@_tp_down - @_value)) - (0 - (@_tp_up - @_value))) > 0 THEN (0 - (0 - (@_tp_down - @_value))) ELSE ((0 - (@_tp_up - @_value)) + CASE WHEN tp > 0 THEN 0 ELSE 1e-100 END) END AS @_tp_low, CASE WHEN ((0 - (@_fn_down - @_value)) - (0 - (@_fn_up - @_value))) > 0 THEN (0 - (0 - (@_fn_down - @_value))) ELSE ((0 - (@_fn_up - @_value)) + CASE WHEN fn > 0 THEN 0 ELSE 1e-100 END) END AS @_fn_low, CASE WHEN ((0 - (@_fp_down - @_value)) - (0 - (@_fp_up - @_value))) > 0 THEN (0 - (0 - (@_fp_down - @_value))) ELSE ((0 - (@_fp_up - @_value)) + CASE WHEN fp > 0 THEN 0 ELSE 1e-100 END) END AS @_fp_low, CASE WHEN ((0 - (@_tn_down - @_value)) - (0 - (@_tn_up - @_value))) > 0 THEN (0 - (0 - (@_tn_down - @_value))) ELSE ((0 - (@_tn_up - @_value)) + CASE WHEN tn > 0 THEN 0 ELSE 1e-100 END) END AS @_tn_low, CASE WHEN ((@_tp_down - @_value) - (@_tp_up - @_value)) > 0 THEN (0 - (@_tp_down - @_value)) ELSE ((@_tp_up - @_value) + CASE WHEN tp > 0 THEN 0 ELSE 1e-100 END) END AS @_tp_high, CASE WHEN ((@_fn_down - @_value) - (@_fn_up - @_value)) > 0 THEN (0 - (@_fn_down - @_value)) ELSE ((@_fn_up - @_value) + CASE WHEN fn > 0 THEN 0 ELSE 1e-100 END) END AS @_fn_high, CASE WHEN ((@_fp_down - @_value) - (@_fp_up - @_value)) > 0 THEN (0 - (@_fp_down - @_value)) ELSE ((@_fp_up - @_value) + CASE WHEN fp > 0 THEN 0 ELSE 1e-100 END) END AS @_fp_high, CASE WHEN ((@_tn_down - @_value) - (@_tn_up - @_value)) > 0 THEN (0 - (@_tn_down - @_value)) ELSE ((@_tn_up - @_value) + CASE WHEN tn > 0 THEN 0 ELSE 1e-100 END) END AS @_tn_high',
+        ', (z / NULLIF(CASE WHEN (((POWER(@_tp_low, 2) + POWER(@_fn_low, 2)) + POWER(@_fp_low, 2)) + POWER(@_tn_low, 2)) >= 0 THEN SQRT((((POWER(@_tp_low, 2) + POWER(@_fn_low, 2)) + POWER(@_fp_low, 2)) + POWER(@_tn_low, 2))) END, 0)) AS @_low_step, (z / NULLIF(CASE WHEN (((POWER(@_tp_high, 2) + POWER(@_fn_high, 2)) + POWER(@_fp_high, 2)) + POWER(@_tn_high, 2)) >= 0 THEN SQRT((((POWER(@_tp_high, 2) + POWER(@_fn_high, 2)) + POWER(@_fp_high, 2)) + POWER(@_tn_high, 2))) END, 0)) AS @_high_step',
+        ', POWER((CASE WHEN (tp + POWER((((@_tp_low * @_low_step) * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER((((@_tp_low * @_low_step) * tp_root) / NULLIF(2, 0)), 2))) END + (((@_tp_low * @_low_step) * tp_root) / NULLIF(2, 0))), 2) AS @_tp_at_low, POWER((CASE WHEN (fn + POWER((((@_fn_low * @_low_step) * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER((((@_fn_low * @_low_step) * fn_root) / NULLIF(2, 0)), 2))) END + (((@_fn_low * @_low_step) * fn_root) / NULLIF(2, 0))), 2) AS @_fn_at_low, POWER((CASE WHEN (fp + POWER((((@_fp_low * @_low_step) * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER((((@_fp_low * @_low_step) * fp_root) / NULLIF(2, 0)), 2))) END + (((@_fp_low * @_low_step) * fp_root) / NULLIF(2, 0))), 2) AS @_fp_at_low, POWER((CASE WHEN (tn + POWER((((@_tn_low * @_low_step) * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER((((@_tn_low * @_low_step) * tn_root) / NULLIF(2, 0)), 2))) END + (((@_tn_low * @_low_step) * tn_root) / NULLIF(2, 0))), 2) AS @_tn_at_low, POWER((CASE WHEN (tp + POWER((((@_tp_high * @_high_step) * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER((((@_tp_high * @_high_step) * tp_root) / NULLIF(2, 0)), 2))) END + (((@_tp_high * @_high_step) * tp_root) / NULLIF(2, 0))), 2) AS @_tp_at_high, POWER((CASE WHEN (fn + POWER((((@_fn_high * @_high_step) * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER((((@_fn_high * @_high_step) * fn_root) / NULLIF(2, 0)), 2))) END + (((@_fn_high * @_high_step) * fn_root) / NULLIF(2, 0))), 2) AS @_fn_at_high, POWER((CASE WHEN (fp + POWER((((@_fp_high * @_high_step) * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER((((@_fp_high * @_high_step) * fp_root) / NULLIF(2, 0)), 2))) END + (((@_fp_high * @_high_step) * fp_root) / NULLIF(2, 0))), 2) AS @_fp_at_high, POWER((CASE WHEN (tn + POWER((((@_tn_high * @_high_step) * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER((((@_tn_high * @_high_step) * tn_root) / NULLIF(2, 0)), 2))) END + (((@_tn_high * @_high_step) * tn_root) / NULLIF(2, 0))), 2) AS @_tn_at_high',
+        ', (least(@_value, __cm_@(@_tp_at_low, @_fn_at_low, @_fp_at_low, @_tn_at_low), @_tp_up, @_tp_down, @_fn_up, @_fn_down, @_fp_up, @_fp_down, @_tn_up, @_tn_down) + (0 * @_value)) AS @_low, (greatest(@_value, __cm_@(@_tp_at_high, @_fn_at_high, @_fp_at_high, @_tn_at_high), @_tp_up, @_tp_down, @_fn_up, @_fn_down, @_fp_up, @_fp_down, @_tn_up, @_tn_down) + (0 * @_value)) AS @_high'
+    ]
+    WHEN metric IN ('error_rate') THEN [
+        '',
+        '',
+        ', ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((tp + tn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0))) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('fpr') THEN [
+        '',
+        '',
+        ', (fp / NULLIF(((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), 0)) AS @_hits, (tn / NULLIF(((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), 0)) AS @_misses, ((1.0 * ((fp_squares + tn_squares) / NULLIF((fp + tn), 0))) / NULLIF(((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('fnr') THEN [
+        '',
+        '',
+        ', (fn / NULLIF(((fn_squares + tp_squares) / NULLIF((fn + tp), 0)), 0)) AS @_hits, (tp / NULLIF(((fn_squares + tp_squares) / NULLIF((fn + tp), 0)), 0)) AS @_misses, ((1.0 * ((fn_squares + tp_squares) / NULLIF((fn + tp), 0))) / NULLIF(((fn_squares + tp_squares) / NULLIF((fn + tp), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('fdr') THEN [
+        '',
+        '',
+        ', (fp / NULLIF(fp_scale, 0)) AS @_hits, (tp / NULLIF(tp_scale, 0)) AS @_misses, ((1.0 * fp_scale) / NULLIF(tp_scale, 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('false_omission_rate') THEN [
+        '',
+        '',
+        ', (fn / NULLIF(fn_scale, 0)) AS @_hits, (tn / NULLIF(tn_scale, 0)) AS @_misses, ((1.0 * fn_scale) / NULLIF(tn_scale, 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('selection_rate') THEN [
+        '',
+        '',
+        ', ((tp + fp) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((fn + tn) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0))) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('jaccard') THEN [
+        '',
+        '',
+        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * tp_scale) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
+    ]
+    WHEN metric IN ('baseline_accuracy') THEN [
+        '',
+        ', ((tp + fn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_share_hits, ((fp + tn) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_misses, ((1 * ((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_share_hits) * @_share_misses) / NULLIF((@_share_hits + @_share_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_share_hits) * @_share_misses) / NULLIF((@_share_hits + @_share_misses), 0)))) END) AS @_share_spread',
+        ', ((@_share_odds * (((2 * @_share_hits) + (z * z)) - @_share_spread)) / NULLIF(((@_share_odds * (((2 * @_share_hits) + (z * z)) - @_share_spread)) + (((2 * @_share_misses) + (z * z)) + @_share_spread)), 0)) AS @_share_low, ((@_share_odds * (((2 * @_share_hits) + (z * z)) + @_share_spread)) / NULLIF(((@_share_odds * (((2 * @_share_hits) + (z * z)) + @_share_spread)) + (((2 * @_share_misses) + (z * z)) - @_share_spread)), 0)) AS @_share_high',
+        ', CASE WHEN 0.5 >= CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END THEN 0.5 WHEN 0.5 < CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END THEN CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END END AS @_low, CASE WHEN @_share_high >= (1 - @_share_low) THEN @_share_high WHEN @_share_high < (1 - @_share_low) THEN (1 - @_share_low) END AS @_high'
+    ]
+END;
+
+CREATE OR REPLACE MACRO __cm_stage_count() AS
+    5;
+
 -- Options -----------------------------------------------------------------------------------------
 -- Options choose a result's columns by writing the text for query(). Only names of keys and
 -- metrics go into that text, quoted or checked. Users' expressions never do.
 
 CREATE OR REPLACE MACRO __cm_list(option) AS CASE
-    WHEN typeof(option) = 'VARCHAR' THEN [option::VARCHAR]
-    ELSE coalesce(option::VARCHAR[], [])
+    WHEN option IS NULL THEN []
+    WHEN typeof(option) LIKE '%]' THEN option::VARCHAR[]
+    ELSE [option::VARCHAR]
 END;
 
 CREATE OR REPLACE MACRO __cm_joined(texts) AS coalesce(list_aggregate(texts, 'string_agg', ''), '');
@@ -595,6 +756,29 @@ CREATE OR REPLACE MACRO __cm_result("by", names, source, first_order := '', last
             || ' ORDER BY ' || first_order || __cm_per_key("by", 'segment.@ ASC NULLS LAST, ')
             || last_order || 'segment IS NULL'
     END)[1];
+
+-- The normal distribution, which DuckDB lacks -----------------------------------------------------
+
+-- The upper tail over the density, for x >= 0: a power series below 3, then a continued fraction.
+CREATE OR REPLACE MACRO __cm_mills_ratio(x) AS CASE
+    WHEN x < 3 THEN sqrt(pi() / 2) * exp(x * x / 2) - x * list_reduce(
+        [1e0] || range(71, 1, -2)::DOUBLE[], lambda __cm_sum, __cm_k: 1 + __cm_sum * x * x / __cm_k)
+    ELSE 1 / list_reduce(
+        [x] || range(50, 0, -1)::DOUBLE[], lambda __cm_rest, __cm_k: x + __cm_k / __cm_rest)
+END;
+
+-- The chance that a standard normal is further from 0 than x >= 0.
+CREATE OR REPLACE MACRO __cm_two_tails(x) AS __cm_mills_ratio(x) * exp(-x * x / 2) / sqrt(pi() / 2);
+
+-- The z of a two-sided interval, by Newton's method on the tails' logarithm.
+CREATE OR REPLACE MACRO __cm_z(confidence) AS CASE
+    WHEN confidence > 0 AND confidence < 1 THEN list_reduce(
+        list_resize([sqrt(-2 * ln(1 - confidence))], 8),
+        lambda __cm_x, __cm_unused: greatest(0, __cm_x + __cm_mills_ratio(__cm_x)
+            * ln(__cm_two_tails(__cm_x) / (1 - confidence)))
+    )
+    ELSE error('The confidence ' || confidence || ' is not between 0 and 1. Fix: pass 0.95.')
+END;
 
 -- The tally ---------------------------------------------------------------------------------------
 -- One GROUP BY over the user's table. Everything after it works on its few rows.
@@ -805,7 +989,8 @@ FROM __cm_tallied AS t, __cm_meanings('__cm_tallied', positive, negative, other)
 CREATE OR REPLACE MACRO __cm_sum(amount, condition := true) AS
     cast_to_type(coalesce(sum(CASE WHEN condition THEN amount END), 0), min(amount));
 
--- Returns segment, the cells, missing, and each cell's _rows and _squares.
+-- Returns segment, the cells, missing, each cell's sum of squared weights, and the number of rows
+-- in the rarer class.
 CREATE OR REPLACE MACRO __cm_segment_cells(
     source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency
 ) AS TABLE
@@ -815,7 +1000,15 @@ SELECT
     __cm_sum(t.weight, t.actual > t.predicted) AS fn,
     __cm_sum(t.weight, t.actual < t.predicted) AS fp,
     __cm_sum(t.weight, NOT (t.actual OR t.predicted)) AS tn,
-    __cm_sum(t.row_count, (t.actual = t.predicted) IS NULL) AS missing
+    __cm_sum(t.row_count, (t.actual = t.predicted) IS NULL) AS missing,
+    __cm_sum(t.squares, t.actual AND t.predicted) AS tp_squares,
+    __cm_sum(t.squares, t.actual > t.predicted) AS fn_squares,
+    __cm_sum(t.squares, t.actual < t.predicted) AS fp_squares,
+    __cm_sum(t.squares, NOT (t.actual OR t.predicted)) AS tn_squares,
+    least(
+        __cm_sum(t.row_count, t.actual AND t.predicted IS NOT NULL),
+        __cm_sum(t.row_count, NOT t.actual AND t.predicted IS NOT NULL)
+    ) AS rarer_rows
 FROM __cm_decoded(
     source, "by", actual, predicted, NULL, cm_predict(score, threshold), positive, negative, other,
     weight, frequency,
@@ -828,15 +1021,36 @@ FROM __cm_decoded(
 ) AS t
 GROUP BY t.segment;
 
--- The text that gives cm_evaluate's result, from the cells in the CTE __cm_cells.
-CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, total) AS __cm_result(
-    "by",
-    ['n', 'tp', 'fn', 'fp', 'tn', 'missing'] || __cm_metrics(metrics)
-        || CASE WHEN total THEN ['is_total'] ELSE [] END,
+-- The names of the counts and the metrics, each metric followed by its interval.
+CREATE OR REPLACE MACRO __cm_measure_names(metrics, confidence) AS
+    ['n', 'tp', 'fn', 'fp', 'tn', 'missing'] || flatten(list_transform(__cm_metrics(metrics),
+        lambda __cm_m: [__cm_m] || CASE WHEN confidence IS NULL THEN [] ELSE [__cm_m || '_low', __cm_m || '_high'] END
+    ));
+
+-- The text of a subquery that adds n, the metrics and their intervals to the cells in `source`.
+CREATE OR REPLACE MACRO __cm_measured(source, metrics, confidence) AS
     '(SELECT *, tp + fn + fp + tn AS n' || __cm_per_metric(metrics, ', __cm_@(tp, fn, fp, tn) AS @')
-        || ' FROM (SELECT *, false AS is_total FROM __cm_cells'
-        || CASE WHEN total THEN ' UNION ALL BY NAME SELECT true AS is_total,
-            __cm_sum(COLUMNS(* EXCLUDE segment)) FROM __cm_cells' ELSE '' END || '))',
+    || ' FROM ' || CASE WHEN confidence IS NULL THEN source ELSE list_reduce(
+        ['(SELECT *, ''' || __cm_z(confidence) || '''::DOUBLE AS z FROM ' || source || ')']
+        || __cm_shared_stages()
+        || list_transform(range(1, __cm_stage_count() + 1), lambda __cm_stage: __cm_joined(
+            list_transform(__cm_metrics(metrics), lambda __cm_m:
+                replace(__cm_metric_stages(__cm_m)[__cm_stage], '@', __cm_m))
+        )),
+        lambda __cm_inner, __cm_added: '(SELECT *' || __cm_added || ' FROM ' || __cm_inner || ')'
+    ) END || ')';
+
+-- The text that gives cm_evaluate's result, from the cells in the CTE __cm_cells.
+CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, confidence, total) AS __cm_result(
+    "by",
+    __cm_measure_names(metrics, confidence) || CASE WHEN total THEN ['is_total'] ELSE [] END,
+    __cm_measured(
+        '(SELECT *, false AS is_total FROM __cm_cells' || CASE WHEN total THEN
+            ' UNION ALL BY NAME
+            SELECT true AS is_total, __cm_sum(COLUMNS(* EXCLUDE segment)) FROM __cm_cells'
+        ELSE '' END || ')',
+        metrics, confidence
+    ),
     first_order := 'is_total, '
 );
 
@@ -844,13 +1058,13 @@ CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, total) AS __cm_result(
 CREATE OR REPLACE MACRO cm_evaluate(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := NULL, total := false
+    metrics := NULL, confidence := NULL, total := false
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_segment_cells(
         source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
 )
-FROM query(__cm_evaluation("by", metrics, total));
+FROM query(__cm_evaluation("by", metrics, confidence, total));
 
 -- Stored counts -----------------------------------------------------------------------------------
 
@@ -878,7 +1092,9 @@ CREATE OR REPLACE MACRO __cm_counted_once(name, value_count, "by", total) AS CAS
 END;
 
 -- Returns what cm_evaluate does, from any table with tp, fn, fp and tn, summed to the grain of `by`.
-CREATE OR REPLACE MACRO cm_from_counts(source, "by" := NULL, metrics := NULL, total := false) AS TABLE
+CREATE OR REPLACE MACRO cm_from_counts(
+    source, "by" := NULL, metrics := NULL, confidence := NULL, total := false
+) AS TABLE
 WITH __cm_stored_rows AS MATERIALIZED (
     SELECT * REPLACE (
         __cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn
@@ -899,11 +1115,153 @@ __cm_passed AS (
       AND __cm_counted_once('class', classes, "by", total)
 ),
 __cm_cells AS (
-    SELECT c.* FROM __cm_passed, query(
+    SELECT c.*, c.tp::DOUBLE AS tp_squares, c.fn::DOUBLE AS fn_squares,
+        c.fp::DOUBLE AS fp_squares, c.tn::DOUBLE AS tn_squares
+    FROM __cm_passed, query(
         'SELECT {' || __cm_per_key("by", '@: r.@, ') || '__cm_whole: true} AS segment,
             __cm_stored_sum(COLUMNS([''tp'', ''fn'', ''fp'', ''tn'']), r.tp + r.fn + r.fp + r.tn),
             coalesce(sum(r.missing), 0)::BIGINT AS missing
         FROM __cm_stored_rows AS r GROUP BY ' || __cm_per_key("by", 'r.@, ') || '()'
     ) AS c
+    WHERE CASE
+        WHEN confidence IS NULL OR typeof(c.tp) = 'BIGINT' THEN true
+        ELSE error('These cells are sums of weights, which do not say how many rows stand behind'
+            || ' them, so they give no interval. Fix: pass confidence := to cm_evaluate, on the'
+            || ' predictions; or, if they are plain counts, store them as integers.')
+    END
 )
-FROM query(__cm_evaluation("by", metrics, total));
+FROM query(__cm_evaluation("by", metrics, confidence, total));
+
+-- Imbalance ---------------------------------------------------------------------------------------
+-- A macro whose first parameter is `cells` is an analysis. Python runs it too, on its own tally.
+
+-- A metric of the table with this prevalence, recall and false positive rate.
+CREATE OR REPLACE MACRO __cm_value_at(metric, p, r, f) AS
+    __cm_value(metric, p * r, p * (1 - r), (1 - p) * f, (1 - p) * (1 - f));
+
+CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;
+
+-- Returns, for each segment, its ratios at a common prevalence, and three flags.
+CREATE OR REPLACE MACRO __cm_imbalance(cells, common) AS TABLE
+WITH __cm_rates AS (
+    SELECT
+        *, __cm_recall(tp, fn, fp, tn) AS r, __cm_fpr(tp, fn, fp, tn) AS f,
+        __cm_accuracy(tp, fn, fp, tn) AS a, __cm_balanced_accuracy(tp, fn, fp, tn) AS b,
+        -- The same as accuracy > baseline_accuracy, with nothing to round.
+        tp > fp AND tn > fn AS beats,
+        coalesce(common::DOUBLE, sum(tp + fn) OVER () / nullif(sum(tp + fn + fp + tn) OVER (), 0)) AS p
+    FROM query_table(cells)
+),
+__cm_adjusted AS (
+    SELECT *, p * r AS tp_, p * (1 - r) AS fn_, (1 - p) * f AS fp_, (1 - p) * (1 - f) AS tn_
+    FROM __cm_rates
+)
+SELECT
+    segment,
+    __cm_accuracy(tp_, fn_, fp_, tn_) AS accuracy_adjusted,
+    __cm_precision(tp_, fn_, fp_, tn_) AS precision_adjusted,
+    __cm_npv(tp_, fn_, fp_, tn_) AS npv_adjusted,
+    __cm_f1(tp_, fn_, fp_, tn_) AS f1_adjusted,
+    CASE WHEN b IS NOT NULL THEN beats END AS beats_baseline,
+    -- A gap of exactly 0.1 must not be lost to rounding.
+    CASE WHEN b IS NOT NULL THEN a - b >= 0.1 - 1e-12 OR a >= 0.9 AND NOT beats END AS accuracy_misleads,
+    __cm_too_few(rarer_rows) AS too_few
+FROM __cm_adjusted;
+
+-- Returns cm_evaluate's columns, the baseline, ratios at a common prevalence, and three flags.
+CREATE OR REPLACE MACRO cm_imbalance(
+    source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
+    positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
+    prevalence := NULL, confidence := NULL
+) AS TABLE
+WITH __cm_cells AS MATERIALIZED (
+    FROM __cm_segment_cells(
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+),
+__cm_both AS (
+    SELECT c.*, i.* EXCLUDE (segment)
+    FROM __cm_cells AS c
+    JOIN __cm_imbalance('__cm_cells', prevalence) AS i ON c.segment IS NOT DISTINCT FROM i.segment
+)
+FROM query(CASE
+    WHEN prevalence <= 0 OR prevalence >= 1
+    THEN error('The prevalence ' || prevalence || ' is not between 0 and 1. Fix: 1% is 0.01.')
+    ELSE __cm_result(
+        "by",
+        __cm_measure_names(__cm_default_metrics() || ['balanced_accuracy', 'baseline_accuracy'], confidence)
+        || ['accuracy_adjusted', 'precision_adjusted', 'npv_adjusted', 'f1_adjusted',
+            'beats_baseline', 'accuracy_misleads', 'too_few'],
+        __cm_measured('__cm_both', __cm_default_metrics() || ['balanced_accuracy', 'baseline_accuracy'], confidence)
+    )
+END);
+
+-- A rate's Shapley value: its effect, averaged over the six orders of changing the three rates.
+-- `v` holds the metric at the eight corners, and `own`, `b` and `c` are the rates' bits.
+CREATE OR REPLACE MACRO __cm_shapley(v, own, b, c) AS
+    (v[1 + own] - v[1]) / 3 + (v[1 + own + b + c] - v[1 + b + c]) / 3
+    + (v[1 + own + b] - v[1 + b]) / 6 + (v[1 + own + c] - v[1 + c]) / 6;
+
+-- Returns, for each segment and metric, its gap from the rows marked is_reference, in three parts.
+CREATE OR REPLACE MACRO __cm_explain(cells, names) AS TABLE
+WITH __cm_metric_list AS (SELECT unnest(names) AS metric, generate_subscripts(names, 1) AS place),
+__cm_base AS (
+    SELECT
+        metric, place, __cm_value(metric, tp, fn, fp, tn) AS reference,
+        __cm_prevalence(tp, fn, fp, tn) AS p0, __cm_recall(tp, fn, fp, tn) AS r0,
+        __cm_fpr(tp, fn, fp, tn) AS f0
+    FROM __cm_metric_list, (
+        SELECT sum(tp) AS tp, sum(fn) AS fn, sum(fp) AS fp, sum(tn) AS tn
+        FROM query_table(cells) WHERE is_reference
+    )
+),
+__cm_rates AS (
+    SELECT
+        *, __cm_value(metric, tp, fn, fp, tn) AS value, __cm_prevalence(tp, fn, fp, tn) AS p1,
+        coalesce(__cm_recall(tp, fn, fp, tn), r0) AS r1, coalesce(__cm_fpr(tp, fn, fp, tn), f0) AS f1
+    FROM query_table(cells), __cm_base
+),
+__cm_corners AS (
+    SELECT *, list_transform(
+        [[p0, r0, f0], [p1, r0, f0], [p0, r1, f0], [p1, r1, f0],
+         [p0, r0, f1], [p1, r0, f1], [p0, r1, f1], [p1, r1, f1]],
+        lambda at_: __cm_value_at(metric, at_[1], at_[2], at_[3])
+    ) AS v
+    FROM __cm_rates
+)
+SELECT
+    segment, place, metric, tp + fn + fp + tn AS n, value, reference, value - reference AS gap,
+    __cm_shapley(v, 1, 2, 4) AS from_prevalence,
+    __cm_shapley(v, 2, 1, 4) AS from_recall,
+    __cm_shapley(v, 4, 1, 2) AS from_specificity,
+    __cm_too_few(rarer_rows) AS too_few
+FROM __cm_corners;
+
+-- Returns each segment's gap from the whole table, or from the segment whose key is `reference`,
+-- split into from_prevalence, from_recall and from_specificity.
+CREATE OR REPLACE MACRO cm_explain(
+    source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
+    positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
+    metrics := ['accuracy', 'precision', 'npv', 'f1'], reference := NULL
+) AS TABLE
+WITH __cm_cells AS (
+    FROM __cm_segment_cells(
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+),
+__cm_marked AS MATERIALIZED (
+    SELECT c.*, reference IS NULL OR c.key_texts IS NOT DISTINCT FROM __cm_list(reference) AS is_reference
+    FROM query('SELECT *, [' || __cm_per_key("by", 'segment.@::VARCHAR, ') || ']::VARCHAR[] AS key_texts
+        FROM __cm_cells') AS c
+),
+__cm_parts AS (
+    SELECT e.* FROM __cm_explain('__cm_marked', __cm_metrics(metrics)) AS e, (
+        FROM (SELECT bool_or(is_reference) AS is_found FROM __cm_marked)
+        WHERE CASE WHEN is_found IS NOT FALSE THEN true ELSE error('No segment has the key '
+            || reference::VARCHAR || '. Fix: pass one value per column of `by`.') END
+    )
+)
+FROM query(__cm_result(
+    "by",
+    ['metric', 'n', 'value', 'reference', 'gap', 'from_prevalence', 'from_recall', 'from_specificity',
+     'too_few'],
+    '__cm_parts', last_order := 'place, '
+));

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments, count_cells
-from confmat_sql.catalogue import to_polars
-from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.analyses.measures import measured, measures
 from confmat_sql.catalogue.metric import Metric
-from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
 from confmat_sql.tally.sources import Source
@@ -28,6 +27,7 @@ def evaluate(
     weight: str | None = None,
     frequency: str | None = None,
     metrics: Metrics = None,
+    confidence: float | None = None,
     total: bool = False,
 ) -> pl.DataFrame:
     """The confusion matrix and its ratios for each segment, in one scan.
@@ -46,27 +46,24 @@ def evaluate(
         frequency: A column that says how many rows each row stands for.
         metrics: Names, "all", or a mapping from names to formulas. The default is accuracy,
             prevalence, precision, recall, specificity and npv.
+        confidence: Such as 0.95. Adds `<metric>_low` and `<metric>_high`.
         total: Add a last row for the whole table, and a column `is_total`.
 
     Returns:
         The `by` columns, `n, tp, fn, fp, tn, missing` and the metrics, sorted by key.
     """
-    chosen = select_metrics(metrics)
+    chosen = measures(metrics, confidence)
     classes = Classes(positive, negative, other)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
-    return evaluated(cells, chosen, total=total)
+    return evaluated(cells, chosen, confidence, total=total)
 
 
-def evaluated(cells: Segments, metrics: Sequence[Metric], *, total: bool = False) -> pl.DataFrame:
+def evaluated(
+    cells: Segments, metrics: Sequence[Metric], confidence: float | None, *, total: bool = False
+) -> pl.DataFrame:
     """The result of `evaluate`, from cells."""
     if not total:
-        return cells.named(measured(cells.frame, metrics))
+        return cells.named(measured(cells.frame, metrics, confidence))
     cells = cells.having(pl.concat([cells.frame, cells.rolled_up([]).frame], how="diagonal"))
     is_last = pl.int_range(pl.len()) == pl.len() - 1
-    return cells.named(measured(cells.frame, metrics).with_columns(is_total=is_last))
-
-
-def measured(cells: pl.DataFrame, metrics: Sequence[Metric]) -> pl.DataFrame:
-    """`n`, the cells, `missing` and the metrics, for each row of cells."""
-    ratios = [to_polars.over_columns(metric.over_cells).alias(metric.name) for metric in metrics]
-    return cells.select(pl.sum_horizontal(CELLS).alias("n"), *CELLS, "missing", *ratios)
+    return cells.named(measured(cells.frame, metrics, confidence).with_columns(is_total=is_last))

@@ -6,8 +6,9 @@ import polars as pl
 
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.evaluation import evaluated
+from confmat_sql.analyses.measures import measures
 from confmat_sql.catalogue.formulas import CELLS
-from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.tally.keys import By, Key, keys_of
 from confmat_sql.tally.labels import canonical
@@ -20,15 +21,27 @@ _ANY_NUMBER = 2**62
 
 
 def from_counts(
-    source: Source, *, by: By = None, metrics: Metrics = None, total: bool = False
+    source: Source,
+    *,
+    by: By = None,
+    metrics: Metrics = None,
+    confidence: float | None = None,
+    total: bool = False,
 ) -> pl.DataFrame:
     """What `evaluate` gives, from any table with `tp, fn, fp, tn`, summed to the grain of `by`.
 
     Nothing is counted twice: `is_total` rows are skipped, and a `threshold` or `class` column
     with several values must be in `by`.
     """
-    chosen = select_metrics(metrics)
-    return evaluated(stored_cells(source, keys_of(by), total=total), chosen, total=total)
+    chosen = measures(metrics, confidence)
+    cells = stored_cells(source, keys_of(by), total=total)
+    if confidence is not None and cells.frame["tp"].dtype.is_float():
+        raise InputError(
+            "These cells are sums of weights, which do not say how many rows stand behind them, so "
+            "they give no interval.\nFix: pass confidence= to `evaluate`, on the predictions; or, "
+            "if they are plain counts, store them as integers."
+        )
+    return evaluated(cells, chosen, confidence, total=total)
 
 
 def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segments:

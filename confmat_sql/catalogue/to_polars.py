@@ -24,6 +24,12 @@ _OPERATIONS: dict[str, Callable[..., pl.Expr]] = {
     "log": lambda x: pl.when(x > 0).then(x).log(),
     "min": lambda a, b: pl.when(a <= b).then(a).when(a > b).then(b),
     "max": lambda a, b: pl.when(a >= b).then(a).when(a < b).then(b),
+    # Beyond what users' formulas may call, for intervals:
+    "square": lambda x: x * x,
+    "coalesce": pl.coalesce,
+    "least": pl.min_horizontal,
+    "greatest": pl.max_horizontal,
+    "if_positive": lambda x, then, otherwise: pl.when(x > 0).then(then).otherwise(otherwise),
 }
 
 

@@ -17,24 +17,28 @@ _OPERATIONS = {
     # LEAST and GREATEST skip nulls in some engines, which would hide an undefined ratio.
     "min": "CASE WHEN {0} <= {1} THEN {0} WHEN {0} > {1} THEN {1} END",
     "max": "CASE WHEN {0} >= {1} THEN {0} WHEN {0} < {1} THEN {1} END",
+    "square": "POWER({0}, 2)",
+    "if_positive": "CASE WHEN {0} > 0 THEN {1} ELSE {2} END",
 }
 
 
 class _Sql:
-    def __init__(self, column: Callable[[str], str], double: str) -> None:
+    def __init__(self, column: Callable[[str], str], double: str | None) -> None:
         self.column = column
         self.double = double
 
     def number(self, value: float) -> str:
-        return f"CAST('{value!r}' AS {self.double})"
+        return f"CAST('{value!r}' AS {self.double})" if self.double else repr(value)
 
     def name(self, name: str) -> str:
-        return f"CAST({self.column(name)} AS {self.double})"
+        return f"CAST({self.column(name)} AS {self.double})" if self.double else self.column(name)
 
     def apply(self, operation: str, *terms: str) -> str:
-        return _OPERATIONS[operation].format(*terms)
+        if operation in _OPERATIONS:
+            return _OPERATIONS[operation].format(*terms)
+        return f"{operation}({', '.join(terms)})"
 
 
-def over(formula: str, column: Callable[[str], str] = str, double: str = "DOUBLE") -> str:
-    """The formula in the 64-bit float type `double`, reading each name through `column`."""
+def over(formula: str, column: Callable[[str], str] = str, double: str | None = "DOUBLE") -> str:
+    """The formula, reading each name through `column`, and cast to the 64-bit float `double`."""
     return emit(tree_of(formula), _Sql(column, double))

@@ -90,6 +90,9 @@ metrics = click.option(
     help='Metrics separated by commas, "all", or a formula: "cost=(5*fp + 100*fn) / n". '
     "Repeatable.",
 )
+confidence = click.option(
+    "--confidence", type=float, metavar="LEVEL", help="Of the intervals, such as 0.95."
+)
 total = click.option("--total", is_flag=True, help="Add a last row for the whole table.")
 
 

@@ -38,6 +38,33 @@ _add(
     "predictions.csv --actual label --predicted pred --by region --format csv",
     _TWO_CLASS,
     options.metrics,
+    options.confidence,
     options.total,
 )
-_add(cm.from_counts, "'counts/*.parquet' --by day:month", options.metrics, options.total)
+_add(
+    cm.from_counts,
+    "'counts/*.parquet' --by day:month",
+    options.metrics,
+    options.confidence,
+    options.total,
+)
+_add(
+    cm.imbalance,
+    "predictions.parquet --actual label --predicted pred --by region",
+    _TWO_CLASS,
+    click.option("--prevalence", type=float, help="To adjust to. [default: the whole table's]"),
+    options.confidence,
+)
+_add(
+    cm.explain,
+    "predictions.parquet --actual label --predicted pred --by region --reference EU",
+    _TWO_CLASS,
+    options.metrics,
+    click.option(
+        "--reference",
+        metavar="KEY",
+        multiple=True,
+        callback=lambda _context, _option, key: key or None,
+        help="The segment to compare with, once per key. [default: the whole table]",
+    ),
+)

@@ -1,10 +1,13 @@
 """`sql/confmat.sql`: the hand-written parts, around macros made from the catalogue."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from confmat_sql.catalogue import to_sql
+from confmat_sql.analyses.relational import value_macro
+from confmat_sql.catalogue import intervals, to_sql
 from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.intervals import Stage
 from confmat_sql.catalogue.metric import CATALOGUE
 from confmat_sql.catalogue.selection import BY_NAME, DEFAULTS
 from confmat_sql.macros import CREATE
@@ -20,7 +23,7 @@ _HEADER = """\
 -- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
 """
 _BEFORE_METRICS = ("values", "aggregates")
-_AFTER_METRICS = ("options", "tally", "labels", "evaluate", "from_counts")
+_AFTER_METRICS = ("options", "normal", "tally", "labels", "evaluate", "from_counts", "imbalance")
 _ARGUMENTS = ("actual, predicted", "actual, predicted, weight")
 _CELLS = ", ".join(CELLS)
 _FIELDS = ", ".join(f"__cm_c.{cell}" for cell in CELLS)
@@ -55,6 +58,36 @@ def _metric_macros() -> Iterator[str]:
     yield _macro("__cm_default_metrics", {"": str([metric.name for metric in DEFAULTS])})
     yield _macro("__cm_all_metrics", {"": str(list(CATALOGUE))})
     yield _macro("__cm_metric_names", {"": str(list(BY_NAME))})
+    yield f"{CREATE}{value_macro(BY_NAME.values())};\n"
+    yield from _interval_macros()
+
+
+def _interval_macros() -> Iterator[str]:
+    """Text for query(), so that only the intervals asked for are planned. @ is a metric's name."""
+
+    def texts(stages: Iterable[Stage]) -> str:
+        columns = (
+            "".join(
+                f", {to_sql.over(value, double=None)} AS {name}" for name, value in stage.items()
+            )
+            for stage in stages
+        )
+        quoted = (f"'{each}'".replace("METRIC", "@") for each in columns)
+        return "[\n        " + ",\n        ".join(quoted) + "\n    ]"
+
+    def value_at(moved: Mapping[str, str]) -> str:
+        return f"__cm_METRIC({', '.join(moved.get(cell, cell) for cell in CELLS)})"
+
+    names_by_text = defaultdict(list)
+    for name, metric in BY_NAME.items():
+        names_by_text[texts(intervals.stages(metric.over_cells, "METRIC", value_at))].append(name)
+    cases = "".join(
+        f"    WHEN metric IN ({str(names)[1:-1]}) THEN {text}\n"
+        for text, names in names_by_text.items()
+    )
+    yield _macro("__cm_shared_stages", {"": texts(intervals.SHARED)})
+    yield _macro("__cm_metric_stages", {"metric": f"CASE\n{cases}END"})
+    yield _macro("__cm_stage_count", {"": str(intervals.STAGES)})
 
 
 def _of_counts(body: str) -> dict[str, str]:

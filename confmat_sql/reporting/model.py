@@ -29,7 +29,14 @@ class Paragraph:
     text: str
 
 
-Block = Table | Paragraph
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    tone: str  # "bad", "note" or "good"
+    topic: str = ""  # the grouping that it speaks of
+
+
+Block = Table | Paragraph | Finding
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from rich.segment import Segments
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from confmat_sql.reporting.model import Block, Cell, Document, Paragraph, Table
+from confmat_sql.reporting.model import Block, Cell, Document, Finding, Paragraph, Table
 from confmat_sql.reporting.words import printable
 
 _PROSE_WIDTH = 100
+_MARKS = {"bad": ("!", "bold red"), "note": ("-", "dim"), "good": ("+", "green")}
 
 
 def print_document(document: Document, console: Console) -> None:
@@ -26,6 +27,12 @@ def _print_block(block: Block, console: Console) -> None:
     prose_width = min(console.width, _PROSE_WIDTH)
     if isinstance(block, Paragraph):
         console.print(_text(block.text), width=prose_width)
+        return
+    if isinstance(block, Finding):
+        bullet = RichTable.grid(padding=(0, 1))
+        topic = _text(f" [{block.topic}]" if block.topic else "", "dim")
+        bullet.add_row(_text(*_MARKS[block.tone]), _text(block.text) + topic)
+        console.print(bullet, width=prose_width)
         return
     table = _table(block)
     # A narrow terminal may wrap a table's words, but must never cut off a column.

@@ -3,51 +3,72 @@
 from collections.abc import Sequence
 
 from confmat_sql.analyses.cells import Segments
-from confmat_sql.analyses.evaluation import measured
+from confmat_sql.analyses.imbalances import imbalance_of
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.selection import DEFAULTS
 from confmat_sql.reporting import words
+from confmat_sql.reporting.breakdown import Breakdown, Row, breakdown_of
+from confmat_sql.reporting.findings import findings
 from confmat_sql.reporting.model import Cell, Document, Matrix, Section, Table
 from confmat_sql.tally.keys import Key
 
-_SHOWN = (entries.accuracy, entries.baseline_accuracy, *DEFAULTS[1:])
-
 
 def document(cells: Segments, groupings: Sequence[Sequence[Key]], subtitle: str) -> Document:
-    whole = measured(cells.rolled_up([]).frame, DEFAULTS).row(0, named=True)
-    matrix = Matrix(
-        ["", "Predicted positive", "Predicted negative"],
-        [
-            [Cell(f"Actual {name}"), *(Cell(words.count(whole[c]), detail=c.upper()) for c in row)]
-            for name, row in (("positive", ("tp", "fn")), ("negative", ("fp", "tn")))
-        ],
-        [False, True, True],
-        f"{words.count(whole['missing'])} rows were left out for a missing value.",
-    )
-    ratios = Table(
-        ["Ratio", "Value", "Meaning"],
-        [
-            [Cell(words.title(m.name)), Cell(words.percent(whole[m.name])), Cell(m.meaning)]
-            for m in DEFAULTS
-        ],
-        [False, True, False],
-    )
-    sections = [Section("Confusion matrix", [matrix]), Section("Ratios", [ratios])]
-    sections += [_by(cells.rolled_up(keys)) for keys in groupings]
+    whole = imbalance_of(cells.rolled_up([]), None, 0.95).row(0, named=True)
+    breakdowns = [breakdown_of(cells.rolled_up(keys), whole, 0.95) for keys in groupings]
+    sections = [
+        Section("Findings", findings(whole, breakdowns)),
+        Section("Confusion matrix", [_matrix(whole)]),
+        Section("Ratios", [_ratios(whole)]),
+        *(Section(f"By {each.title}", [_segments(each, 40)]) for each in breakdowns),
+    ]
     return Document("Classifier report", subtitle, sections)
 
 
-def _by(cells: Segments) -> Section:
-    names = [key.name for key in cells.keys]
+def _matrix(whole: Row) -> Matrix:
+    rows = []
+    for name, cells in (("positive", ("tp", "fn")), ("negative", ("fp", "tn"))):
+        size = sum(whole[cell] for cell in cells)
+        shown = [
+            Cell(words.count(whole[c]), whole[c] / size if size else 0, c.upper()) for c in cells
+        ]
+        rows.append([Cell(f"Actual {name}"), *shown])
+    return Matrix(["", "Predicted positive", "Predicted negative"], rows, [False, True, True])
+
+
+def _ratio(row: Row, metric: str, *, with_interval: bool = True) -> Cell:
+    ends = row.get(f"{metric}_low"), row.get(f"{metric}_high")
+    return Cell(words.percent(row[metric]), row[metric], words.span(*ends) if with_interval else "")
+
+
+def _ratios(whole: Row) -> Table:
+    rows = [[Cell(words.title(m.name)), _ratio(whole, m.name), Cell(m.meaning)] for m in DEFAULTS]
+    caption = "Beside a ratio is its 95% interval, which assumes independent rows."
+    return Table(["Ratio", "Value", "Meaning"], rows, [False, True, False], caption)
+
+
+def _segments(breakdown: Breakdown, most: int) -> Table:
+    shown = breakdown.foremost(most)
+    columns = {
+        "Accuracy": (entries.accuracy, False),
+        "Baseline": (entries.baseline_accuracy, False),
+        "Prevalence": (entries.prevalence, False),
+        "Precision": (entries.precision, True),
+        "Recall": (entries.recall, True),
+        "Specificity": (entries.specificity, False),
+        "NPV": (entries.npv, False),
+    }
     rows = [
         [
-            Cell(words.segment(row[name] for name in names)),
-            Cell(words.count(row["n"])),
-            *(Cell(words.percent(row[metric.name])) for metric in _SHOWN),
+            Cell(row["label"], detail="too few" if row["too_few"] else ""),
+            Cell(words.count(row["n"]), row["n"]),
+            *(_ratio(row, metric.name, with_interval=wide) for metric, wide in columns.values()),
         ]
-        for row in cells.named(measured(cells.frame, _SHOWN)).iter_rows(named=True)
+        for row in shown
     ]
-    headings = [" / ".join(names), "n", *(words.title(metric.name) for metric in _SHOWN)]
-    caption = "Baseline accuracy is what always answering the segment's larger class scores."
-    table = Table(headings, rows, [False] + [True] * (len(headings) - 1), caption)
-    return Section(f"By {' and '.join(names)}", [table])
+    caption = "Baseline is the accuracy of always answering the segment's larger class."
+    if left_out := breakdown.values.height - len(shown):
+        caption += (
+            f" These {len(shown)} segments matter most; {words.count(left_out)} are left out."
+        )
+    return Table([breakdown.title, "n", *columns], rows, [False] + [True] * 8, caption)

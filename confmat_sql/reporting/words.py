@@ -22,6 +22,16 @@ def percent(value: float | None) -> str:
     return f"{value:.{decimals}%}"
 
 
+def span(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return ""
+    return f"{percent(low).removesuffix('%')}\N{EN DASH}{percent(high).removesuffix('%')}"
+
+
+def plural(amount: float, noun: str) -> str:
+    return f"{count(amount)} {noun}{'' if amount == 1 else 'es' if noun[-1] == 's' else 's'}"
+
+
 def title(metric: str) -> str:
     if metric in ("fpr", "fnr", "fdr", "tpr", "tnr", "ppv"):
         return metric.upper()

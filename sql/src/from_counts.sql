@@ -24,7 +24,9 @@ CREATE OR REPLACE MACRO __cm_counted_once(name, value_count, "by", total) AS CAS
 END;
 
 -- Returns what cm_evaluate does, from any table with tp, fn, fp and tn, summed to the grain of `by`.
-CREATE OR REPLACE MACRO cm_from_counts(source, "by" := NULL, metrics := NULL, total := false) AS TABLE
+CREATE OR REPLACE MACRO cm_from_counts(
+    source, "by" := NULL, metrics := NULL, confidence := NULL, total := false
+) AS TABLE
 WITH __cm_stored_rows AS MATERIALIZED (
     SELECT * REPLACE (
         __cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn
@@ -45,11 +47,19 @@ __cm_passed AS (
       AND __cm_counted_once('class', classes, "by", total)
 ),
 __cm_cells AS (
-    SELECT c.* FROM __cm_passed, query(
+    SELECT c.*, c.tp::DOUBLE AS tp_squares, c.fn::DOUBLE AS fn_squares,
+        c.fp::DOUBLE AS fp_squares, c.tn::DOUBLE AS tn_squares
+    FROM __cm_passed, query(
         'SELECT {' || __cm_per_key("by", '@: r.@, ') || '__cm_whole: true} AS segment,
             __cm_stored_sum(COLUMNS([''tp'', ''fn'', ''fp'', ''tn'']), r.tp + r.fn + r.fp + r.tn),
             coalesce(sum(r.missing), 0)::BIGINT AS missing
         FROM __cm_stored_rows AS r GROUP BY ' || __cm_per_key("by", 'r.@, ') || '()'
     ) AS c
+    WHERE CASE
+        WHEN confidence IS NULL OR typeof(c.tp) = 'BIGINT' THEN true
+        ELSE error('These cells are sums of weights, which do not say how many rows stand behind'
+            || ' them, so they give no interval. Fix: pass confidence := to cm_evaluate, on the'
+            || ' predictions; or, if they are plain counts, store them as integers.')
+    END
 )
-FROM query(__cm_evaluation("by", metrics, total));
+FROM query(__cm_evaluation("by", metrics, confidence, total));

@@ -3,8 +3,9 @@
 -- metrics go into that text, quoted or checked. Users' expressions never do.
 
 CREATE OR REPLACE MACRO __cm_list(option) AS CASE
-    WHEN typeof(option) = 'VARCHAR' THEN [option::VARCHAR]
-    ELSE coalesce(option::VARCHAR[], [])
+    WHEN option IS NULL THEN []
+    WHEN typeof(option) LIKE '%]' THEN option::VARCHAR[]
+    ELSE [option::VARCHAR]
 END;
 
 CREATE OR REPLACE MACRO __cm_joined(texts) AS coalesce(list_aggregate(texts, 'string_agg', ''), '');

@@ -1,0 +1,138 @@
+"""Telling a rare class from a worse model."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments, count_cells
+from confmat_sql.analyses.measures import measured, measures
+from confmat_sql.analyses.relational import analyse
+from confmat_sql.catalogue import entries
+from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.metric import Metric
+from confmat_sql.catalogue.selection import DEFAULTS, Metrics, select_metrics
+from confmat_sql.catalogue.shapes import ignores_size
+from confmat_sql.errors import InputError, listed, quoted
+from confmat_sql.tally.keys import By
+from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.sources import Source
+
+IMBALANCE_METRICS = (*DEFAULTS, entries.balanced_accuracy, entries.baseline_accuracy)
+
+
+def imbalance(
+    source: Source,
+    actual: str,
+    predicted: str | None = None,
+    *,
+    score: str | None = None,
+    threshold: float | str | None = None,
+    by: By = None,
+    positive: LabelValue | None = None,
+    negative: LabelValue | None = None,
+    other: str | None = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    prevalence: float | None = None,
+    confidence: float | None = None,
+) -> pl.DataFrame:
+    """Each segment's accuracy beside its baseline, and its ratios at one common prevalence.
+
+    To `evaluate`'s columns it adds `balanced_accuracy`, `baseline_accuracy`, and:
+
+    - `accuracy_adjusted`, `precision_adjusted`, `npv_adjusted`, `f1_adjusted`: what the segment's
+      recall and specificity give at `prevalence`, which defaults to the whole table's;
+    - `beats_baseline`: accuracy exceeds that of always answering the larger class;
+    - `accuracy_misleads`: accuracy exceeds balanced accuracy by 0.1 or more, or is 0.9 or more
+      without beating the baseline;
+    - `too_few`: a class has under 10 rows.
+    """
+    measures(IMBALANCE_METRICS, confidence)
+    if prevalence is not None and not (isinstance(prevalence, float) and 0 < prevalence < 1):
+        raise InputError(f"The prevalence {prevalence} is not between 0 and 1. Fix: 1% is 0.01.")
+    classes = Classes(positive, negative, other)
+    cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
+    return cells.named(imbalance_of(cells, prevalence, confidence))
+
+
+def imbalance_of(
+    cells: Segments, prevalence: float | None, confidence: float | None
+) -> pl.DataFrame:
+    added = analyse("__cm_imbalance", _with_rarer_rows(cells), prevalence).frame
+    ratios = measured(cells.frame, IMBALANCE_METRICS, confidence)
+    return ratios.hstack(added.drop(cells.key_columns))
+
+
+def explain(
+    source: Source,
+    actual: str,
+    predicted: str | None = None,
+    *,
+    score: str | None = None,
+    threshold: float | str | None = None,
+    by: By = None,
+    positive: LabelValue | None = None,
+    negative: LabelValue | None = None,
+    other: str | None = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    metrics: Metrics = ("accuracy", "precision", "npv", "f1"),
+    reference: object = None,
+) -> pl.DataFrame:
+    """Each segment's gap from a reference, split into prevalence, recall and specificity.
+
+    The reference is the whole table, or the segment with the key `reference` (a tuple for several
+    keys). `from_prevalence`, `from_recall` and `from_specificity` are Shapley values, and sum to
+    `gap`. They describe the gap, and claim no cause.
+    """
+    chosen = select_metrics(metrics)
+    if not chosen:
+        raise InputError("There is nothing to explain. Fix: name at least one metric.")
+    for metric in chosen:
+        if not ignores_size(metric.over_cells):
+            raise InputError(
+                f"{quoted(metric.name)} depends on the table's size, so three rates cannot explain "
+                "it.\nFix: divide it by n."
+            )
+    classes = Classes(positive, negative, other)
+    cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
+    parts = explanation_of(cells, chosen, reference)
+    return parts.named(parts.frame.drop(parts.key_columns))
+
+
+def explanation_of(cells: Segments, metrics: Sequence[Metric], reference: object) -> Segments:
+    cells = _with_rarer_rows(cells)
+    marked = cells.having(cells.frame.with_columns(is_reference=_is_reference(cells, reference)))
+    names = [metric.name for metric in metrics]
+    parts = analyse("__cm_explain", marked, names, order="segment, place", metrics=metrics)
+    return parts.having(parts.frame.drop("place"))
+
+
+def _with_rarer_rows(cells: Segments) -> Segments:
+    suffix = "_rows" if "tp_rows" in cells.frame.columns else ""
+    tp, fn, fp, tn = (pl.col(cell + suffix) for cell in CELLS)
+    rarer_rows = pl.min_horizontal(tp + fn, fp + tn).alias("rarer_rows")
+    return cells.having(cells.frame.select(*cells.key_columns, *CELLS, rarer_rows))
+
+
+def _is_reference(cells: Segments, reference: object) -> pl.Series | bool:
+    if reference is None:
+        return True
+    if isinstance(reference, Mapping):
+        reference = [reference.get(key.name) for key in cells.keys]
+    wanted = tuple(reference) if isinstance(reference, tuple | list) else (reference,)
+    keys = cells.named(pl.DataFrame()).rows()
+    # As text too, which is all that the command line can pass.
+    as_text = tuple(map(_text, wanted))
+    matches = [key == wanted or tuple(map(_text, key)) == as_text for key in keys]
+    if not any(matches):
+        known = [key[0] if len(key) == 1 else key for key in keys]
+        raise InputError(
+            f"No segment has the key {listed(wanted)}.\n"
+            f"Fix: pass one value per column of `by`{f', such as {listed(known, 3)}' if known else ''}."
+        )
+    return pl.Series(matches)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,66 @@
+"""Everything that a two-class report knows about the segments of one grouping."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments
+from confmat_sql.analyses.imbalances import explanation_of, imbalance_of
+from confmat_sql.analyses.measures import measured
+from confmat_sql.catalogue import entries
+from confmat_sql.reporting import words
+
+Row = Mapping[str, Any]
+
+JUDGED = (entries.recall, entries.specificity, entries.precision)
+PARTS = ("from_prevalence", "from_recall", "from_specificity")
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """`values` has a row per segment, in key order, with the columns of `imbalance`, and:
+
+    - `<metric>_shortfall`: how far below the whole table's the metric surely is, allowing for the
+      number of comparisons. It is positive only where the gap is more than chance;
+    - `gap` and its parts, for precision;
+    - `concern`: higher for the segments that matter more;
+    - `place`: the row's number.
+    """
+
+    keys: pl.DataFrame
+    values: pl.DataFrame
+
+    @property
+    def title(self) -> str:
+        return " / ".join(self.keys.columns)
+
+    def rows(self, values: pl.DataFrame) -> Iterator[Row]:
+        """Some of the rows, each with its `key` and `label`."""
+        keys = self.keys[values["place"]].iter_rows()
+        for key, row in zip(keys, values.iter_rows(named=True), strict=True):
+            yield row | {"key": key, "label": words.segment(key)}
+
+    def foremost(self, most: int) -> list[Row]:
+        """Every row in key order, or if there are too many, those that matter most."""
+        if self.values.height <= most:
+            return list(self.rows(self.values))
+        return list(self.rows(self.values.sort("concern", "n", descending=True).head(most)))
+
+
+def breakdown_of(cells: Segments, whole: Row, confidence: float) -> Breakdown:
+    values = imbalance_of(cells, None, confidence)
+    comparisons = len(JUDGED) * max(values.height, 1)
+    strict = measured(cells.frame, JUDGED, 1 - (1 - confidence) / comparisons)
+    parts = explanation_of(cells, [entries.precision], None).frame.select("gap", *PARTS)
+
+    def shortfall(metric: str) -> pl.Expr:
+        return pl.lit(whole[metric], pl.Float64) - pl.col(f"{metric}_high")
+
+    shortfalls = strict.select(shortfall(m.name).alias(f"{m.name}_shortfall") for m in JUDGED)
+    is_sure = (pl.max_horizontal(shortfalls.columns) > 0).fill_null(False)
+    concern = pl.max_horizontal(shortfall(metric.name) for metric in JUDGED).fill_null(-1)
+    values = values.hstack(shortfalls).hstack(parts).with_row_index("place")
+    values = values.with_columns(concern=concern + 4 * is_sure - 2 * pl.col("too_few"))
+    return Breakdown(cells.named(pl.DataFrame()), values)
