@@ -61,9 +61,11 @@ def analyse(
             connection.execute(f"CREATE TEMP MACRO {value_macro(metrics)}")
         connection.register("tally", frame.drop(keys).to_arrow())
         try:
-            result: pl.DataFrame = connection.sql(f"FROM {call} ORDER BY {order}").pl()
+            # Through a table, because a relation would plan the analysis twice.
+            connection.execute(f"CREATE TEMP TABLE result AS FROM {call} ORDER BY {order}")
         except duckdb.InvalidInputException as error:
             raise InputError(str(error).removeprefix("Invalid Input Error: ")) from None
+        result: pl.DataFrame = connection.table("result").pl()
     segments = frame.filter(pl.col("segment").is_first_distinct())
     found = [segments[key].gather(result["segment"]) for key in keys]
     return cells.having(result.drop("segment").with_columns(found))

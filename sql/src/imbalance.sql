@@ -1,10 +1,6 @@
 -- Imbalance ---------------------------------------------------------------------------------------
 -- A macro whose first parameter is `cells` is an analysis. Python runs it too, on its own tally.
 
--- A metric of the table with this prevalence, recall and false positive rate.
-CREATE OR REPLACE MACRO __cm_value_at(metric, p, r, f) AS
-    __cm_value(metric, p * r, p * (1 - r), (1 - p) * f, (1 - p) * (1 - f));
-
 CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;
 
 -- Returns, for each segment, its ratios at a common prevalence, and three flags.
@@ -69,33 +65,38 @@ CREATE OR REPLACE MACRO __cm_shapley(v, own, b, c) AS
 
 -- Returns, for each segment and metric, its gap from the rows marked is_reference, in three parts.
 CREATE OR REPLACE MACRO __cm_explain(cells, names) AS TABLE
-WITH __cm_metric_list AS (SELECT unnest(names) AS metric, generate_subscripts(names, 1) AS place),
-__cm_base AS (
+WITH __cm_base AS (
     SELECT
-        metric, place, __cm_value(metric, tp, fn, fp, tn) AS reference,
+        [tp, fn, fp, tn]::DOUBLE[] AS base,
         __cm_prevalence(tp, fn, fp, tn) AS p0, __cm_recall(tp, fn, fp, tn) AS r0,
         __cm_fpr(tp, fn, fp, tn) AS f0
-    FROM __cm_metric_list, (
+    FROM (
         SELECT sum(tp) AS tp, sum(fn) AS fn, sum(fp) AS fp, sum(tn) AS tn
         FROM query_table(cells) WHERE is_reference
     )
 ),
 __cm_rates AS (
     SELECT
-        *, __cm_value(metric, tp, fn, fp, tn) AS value, __cm_prevalence(tp, fn, fp, tn) AS p1,
+        *, unnest(names) AS metric, unnest(range(len(names))) AS place, __cm_prevalence(tp, fn, fp, tn) AS p1,
         coalesce(__cm_recall(tp, fn, fp, tn), r0) AS r1, coalesce(__cm_fpr(tp, fn, fp, tn), f0) AS f1
     FROM query_table(cells), __cm_base
 ),
+-- The metric at the eight corners, then in the segment and in the reference.
 __cm_corners AS (
-    SELECT *, list_transform(
-        [[p0, r0, f0], [p1, r0, f0], [p0, r1, f0], [p1, r1, f0],
-         [p0, r0, f1], [p1, r0, f1], [p0, r1, f1], [p1, r1, f1]],
-        lambda at_: __cm_value_at(metric, at_[1], at_[2], at_[3])
-    ) AS v
+    SELECT
+        segment, place, metric, tp + fn + fp + tn AS n, rarer_rows,
+        list_transform(
+            list_transform(
+                [[p0, r0, f0], [p1, r0, f0], [p0, r1, f0], [p1, r1, f0],
+                 [p0, r0, f1], [p1, r0, f1], [p0, r1, f1], [p1, r1, f1]],
+                lambda x: [x[1] * x[2], x[1] * (1 - x[2]), (1 - x[1]) * x[3], (1 - x[1]) * (1 - x[3])]
+            ) || [[tp, fn, fp, tn]::DOUBLE[], base],
+            lambda c: __cm_value(metric, c[1], c[2], c[3], c[4])
+        ) AS v
     FROM __cm_rates
 )
 SELECT
-    segment, place, metric, tp + fn + fp + tn AS n, value, reference, value - reference AS gap,
+    segment, place, metric, n, v[9] AS value, v[10] AS reference, v[9] - v[10] AS gap,
     __cm_shapley(v, 1, 2, 4) AS from_prevalence,
     __cm_shapley(v, 2, 1, 4) AS from_recall,
     __cm_shapley(v, 4, 1, 2) AS from_specificity,
