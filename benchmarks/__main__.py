@@ -9,7 +9,7 @@ import polars as pl
 
 from benchmarks import timing
 
-GROUPS = ("counts", "sql", "imbalance")
+GROUPS = ("counts", "sql", "imbalance", "scores")
 
 
 @click.command()

@@ -3,6 +3,12 @@
 from confmat_sql.analyses.evaluation import evaluate as evaluate
 from confmat_sql.analyses.imbalances import explain as explain
 from confmat_sql.analyses.imbalances import imbalance as imbalance
+from confmat_sql.analyses.multiclass import average as average
+from confmat_sql.analyses.multiclass import matrix as matrix
+from confmat_sql.analyses.multiclass import per_class as per_class
+from confmat_sql.analyses.scores import auc as auc
+from confmat_sql.analyses.scores import best_threshold as best_threshold
+from confmat_sql.analyses.scores import sweep as sweep
 from confmat_sql.analyses.stored import from_counts as from_counts
 from confmat_sql.bundled import example as example
 from confmat_sql.catalogue.entries import *  # noqa: F403

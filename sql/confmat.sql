@@ -704,6 +704,38 @@ END;
 CREATE OR REPLACE MACRO __cm_stage_count() AS
     5;
 
+-- Text for query(): sums over a curve, and what follows from them.
+
+CREATE OR REPLACE MACRO __cm_auc_sums() AS
+    ',
+        sum(pos) AS positives,
+        sum(neg) AS negatives,
+        sum((neg * (tp - (pos / NULLIF(2, 0))))) AS ordered_pairs,
+        sum(((pos * tp) / NULLIF((tp + fp), 0))) AS precisions';
+
+CREATE OR REPLACE MACRO __cm_delong_sums() AS
+    ',
+        sum(pos2) AS pos_moment0,
+        sum((pos2 * (fp - (neg / NULLIF(2, 0))))) AS pos_moment1,
+        sum(((pos2 * (fp - (neg / NULLIF(2, 0)))) * (fp - (neg / NULLIF(2, 0))))) AS pos_moment2,
+        sum(neg2) AS neg_moment0,
+        sum((neg2 * (tp - (pos / NULLIF(2, 0))))) AS neg_moment1,
+        sum(((neg2 * (tp - (pos / NULLIF(2, 0)))) * (tp - (pos / NULLIF(2, 0))))) AS neg_moment2';
+
+CREATE OR REPLACE MACRO __cm_auc_results() AS
+    ',
+        (positives / NULLIF((positives + negatives), 0)) AS prevalence,
+        CASE WHEN (ordered_pairs / NULLIF((positives * negatives), 0)) <= 1 THEN (ordered_pairs / NULLIF((positives * negatives), 0)) WHEN (ordered_pairs / NULLIF((positives * negatives), 0)) > 1 THEN 1 END AS roc_auc,
+        CASE WHEN negatives > 0 THEN CASE WHEN (precisions / NULLIF(positives, 0)) <= 1 THEN (precisions / NULLIF(positives, 0)) WHEN (precisions / NULLIF(positives, 0)) > 1 THEN 1 END ELSE (0 / NULLIF(0, 0)) END AS average_precision';
+
+CREATE OR REPLACE MACRO __cm_delong_results() AS
+    ',
+        CASE WHEN ((ordered_pairs / NULLIF((positives * negatives), 0)) - (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) >= 0 THEN ((ordered_pairs / NULLIF((positives * negatives), 0)) - (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) WHEN ((ordered_pairs / NULLIF((positives * negatives), 0)) - (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) < 0 THEN 0 END AS roc_auc_low,
+        CASE WHEN ((ordered_pairs / NULLIF((positives * negatives), 0)) + (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) <= 1 THEN ((ordered_pairs / NULLIF((positives * negatives), 0)) + (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) WHEN ((ordered_pairs / NULLIF((positives * negatives), 0)) + (z * CASE WHEN ((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0))) >= 0 THEN SQRT(((CASE WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) >= 0 THEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) WHEN (((pos_moment2 / NULLIF(POWER(negatives, 2), 0)) - (((2 * (1 - (ordered_pairs / NULLIF((positives * negatives), 0)))) * pos_moment1) / NULLIF(negatives, 0))) + (POWER((1 - (ordered_pairs / NULLIF((positives * negatives), 0))), 2) * pos_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(positives, 2) - pos_moment0) >= 0 THEN (POWER(positives, 2) - pos_moment0) WHEN (POWER(positives, 2) - pos_moment0) < 0 THEN 0 END, 0)) + (CASE WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) >= 0 THEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) WHEN (((neg_moment2 / NULLIF(POWER(positives, 2), 0)) - (((2 * (ordered_pairs / NULLIF((positives * negatives), 0))) * neg_moment1) / NULLIF(positives, 0))) + (POWER((ordered_pairs / NULLIF((positives * negatives), 0)), 2) * neg_moment0)) < 0 THEN 0 END / NULLIF(CASE WHEN (POWER(negatives, 2) - neg_moment0) >= 0 THEN (POWER(negatives, 2) - neg_moment0) WHEN (POWER(negatives, 2) - neg_moment0) < 0 THEN 0 END, 0)))) END)) > 1 THEN 1 END AS roc_auc_high';
+
+CREATE OR REPLACE MACRO __cm_at_quantile(steps, pos, neg, tp, fn, fp, tn) AS
+    CASE WHEN ((CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE)) * ((CAST(tp AS DOUBLE) + CAST(fp AS DOUBLE)) - (CAST(pos AS DOUBLE) + CAST(neg AS DOUBLE)))) > 0 THEN (floor(((CAST(steps AS DOUBLE) * (((CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE)) + CAST(pos AS DOUBLE)) + CAST(neg AS DOUBLE))) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))) - floor(((CAST(steps AS DOUBLE) * (CAST(fn AS DOUBLE) + CAST(tn AS DOUBLE))) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0)))) ELSE CAST('1' AS DOUBLE) END;
+
 -- Options -----------------------------------------------------------------------------------------
 -- Options choose a result's columns by writing the text for query(). Only names of keys and
 -- metrics go into that text, quoted or checked. Users' expressions never do.
@@ -889,7 +921,11 @@ WITH __cm_seen AS (
                 coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
         ) AS seen,
         any_value(t.names) AS names
-    FROM query_table(tally) AS t
+    FROM (
+        SELECT actual, CASE WHEN names[2] <> 'NULL' THEN predicted END AS predicted, candidate,
+            any_value(names) AS names
+        FROM query_table(tally) GROUP BY ALL
+    ) AS t
 ),
 __cm_present AS (
     SELECT *, list_transform(seen, lambda items, i: list_filter(
@@ -962,7 +998,8 @@ WHERE CASE
     ELSE true
 END;
 
-CREATE OR REPLACE MACRO __cm_decode(x, place, meanings) AS CASE
+CREATE OR REPLACE MACRO __cm_decode(x, place, meanings, positive) AS CASE
+    WHEN positive IS NULL AND (typeof(x) = 'BOOLEAN' OR __cm_is_integer(x)) THEN x::BOOLEAN
     WHEN meanings.is_scored[place] THEN TRY_CAST(x AS BOOLEAN)
     WHEN list_contains(meanings.positives[place], x::VARCHAR) THEN true
     WHEN list_contains(meanings.listed[place], x::VARCHAR) = meanings.lists_negatives THEN false
@@ -978,8 +1015,8 @@ WITH __cm_tallied AS MATERIALIZED (
         positive IS NULL, options_pass)
 )
 SELECT
-    t.segment, __cm_decode(t.actual, 1, m) AS actual, __cm_decode(t.predicted, 2, m) AS predicted,
-    __cm_decode(t.candidate, 3, m) AS candidate, t.predicted AS scored,
+    t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,
+    __cm_decode(t.candidate, 3, m, positive) AS candidate, t.predicted AS scored,
     t.row_count, t.weight, t.squares
 FROM __cm_tallied AS t, __cm_meanings('__cm_tallied', positive, negative, other) AS m;
 
@@ -1265,4 +1302,389 @@ FROM query(__cm_result(
     ['metric', 'n', 'value', 'reference', 'gap', 'from_prevalence', 'from_recall', 'from_specificity',
      'too_few'],
     '__cm_parts', last_order := 'place, '
+));
+
+-- Scores ------------------------------------------------------------------------------------------
+
+-- Returns the cells at each row that has a threshold. The other rows of `cells` hold the weight of
+-- the positives and negatives at a score, and the missing rows.
+CREATE OR REPLACE MACRO __cm_sweep(cells) AS TABLE
+SELECT
+    segment, threshold, positives AS pos, negatives AS neg,
+    cast_to_type(coalesce(sum(positives) OVER flagged, 0), positives) AS tp,
+    cast_to_type(coalesce(sum(positives) OVER cleared, 0), positives) AS fn,
+    cast_to_type(coalesce(sum(negatives) OVER flagged, 0), negatives) AS fp,
+    cast_to_type(coalesce(sum(negatives) OVER cleared, 0), negatives) AS tn,
+    coalesce(sum(missing) OVER (PARTITION BY segment), 0)::BIGINT AS missing
+FROM query_table(cells)
+WINDOW
+    ranked AS (PARTITION BY segment ORDER BY score DESC NULLS LAST, threshold DESC NULLS FIRST),
+    flagged AS (ranked ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW),
+    cleared AS (ranked ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)
+QUALIFY threshold IS NOT NULL;
+
+-- Returns segment, score, positives, negatives, their squared weights, and missing.
+CREATE OR REPLACE MACRO __cm_by_score(
+    source, "by", actual, score, positive, negative, other, weight, frequency
+) AS TABLE
+WITH __cm_scored AS (
+    FROM __cm_decoded(
+        source, "by", actual, NULL, NULL, score, positive, negative, other, weight, frequency, true)
+)
+-- There may be a row per row of the table, and plain keys group much faster than a struct.
+FROM query('
+    SELECT
+        {' || __cm_per_key("by", '@: t.segment.@, ') || '__cm_whole: true} AS segment,
+        CASE WHEN t.actual IS NOT NULL THEN t.scored END AS score,
+        __cm_sum(t.weight, t.actual AND t.scored IS NOT NULL) AS positives,
+        __cm_sum(t.weight, NOT t.actual AND t.scored IS NOT NULL) AS negatives,
+        __cm_sum(t.squares, t.actual) AS pos2, __cm_sum(t.squares, NOT t.actual) AS neg2,
+        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing
+    FROM __cm_scored AS t GROUP BY ' || __cm_per_key("by", 't.segment.@, ') || '2'
+);
+
+CREATE OR REPLACE MACRO __cm_grid_steps(thresholds) AS CASE
+    WHEN typeof(thresholds) LIKE '%]' AND len(__cm_list(thresholds)) BETWEEN 1 AND 100000
+      OR thresholds::VARCHAR = 'all' THEN NULL
+    WHEN __cm_is_integer(thresholds) AND TRY_CAST(thresholds::VARCHAR AS BIGINT) BETWEEN 2 AND 100000
+    THEN thresholds::VARCHAR::BIGINT - 1
+    ELSE error('thresholds is a count from 2 to 100,000, a list of up to that many numbers, or ''all''.')
+END;
+
+CREATE OR REPLACE MACRO __cm_grid_edge(low, high, steps, step) AS CASE
+    WHEN step <= 0 THEN low
+    WHEN step >= steps THEN high
+    ELSE (low * (steps - step) + high * step) / steps
+END;
+
+CREATE OR REPLACE MACRO __cm_snapped(x, under, above) AS
+    CASE WHEN under <= x AND x < above THEN under ELSE x END;
+
+-- Returns the keys, threshold, and what cm_evaluate gives at it. `thresholds` is a count, a list
+-- or 'all'; `spacing` is 'even' or 'quantile'.
+CREATE OR REPLACE MACRO cm_sweep(
+    source, actual, score, "by" := NULL, positive := NULL, negative := NULL, other := NULL,
+    weight := NULL, frequency := NULL, thresholds := 101, spacing := 'even', metrics := NULL
+) AS TABLE
+WITH __cm_input AS NOT MATERIALIZED (
+    SELECT *, __cm_number(score) AS __cm_score, typeof(score) = 'FLOAT' AS __cm_is_single
+    FROM query_table(source)
+),
+-- A scan of the scores alone, which only an even grid needs.
+__cm_range AS MATERIALIZED (
+    SELECT
+        CASE WHEN min(__cm_score) < 0 OR max(__cm_score) > 1 THEN min(__cm_score) ELSE 0 END AS __cm_low,
+        CASE WHEN min(__cm_score) < 0 OR max(__cm_score) > 1 THEN max(__cm_score) ELSE 1 END AS __cm_high,
+        CASE WHEN __cm_choice('spacing', spacing, ['even', 'quantile']) = 'even'
+            THEN __cm_grid_steps(thresholds) END AS __cm_steps
+    FROM __cm_input
+    WHERE spacing = 'even' AND __cm_grid_steps(thresholds) IS NOT NULL
+      AND isfinite(__cm_score) AND NOT __cm_is_weightless(weight, frequency)
+),
+__cm_stepped AS NOT MATERIALIZED (
+    SELECT *, floor((__cm_score - __cm_low) / (__cm_high - __cm_low) * __cm_steps) AS __cm_step
+    FROM __cm_input, __cm_range
+),
+__cm_edged AS NOT MATERIALIZED (
+    SELECT
+        *,
+        __cm_threshold(__cm_grid_edge(__cm_low, __cm_high, __cm_steps, __cm_step), __cm_is_single) AS __cm_under,
+        __cm_threshold(__cm_grid_edge(__cm_low, __cm_high, __cm_steps, __cm_step + 1), __cm_is_single) AS __cm_over
+    FROM __cm_stepped
+),
+-- Scores between two edges count as one. Where the arithmetic is off (floor(0.29 * 100) is 28),
+-- a score stays as it is, which is always right. Its type tells the precision.
+__cm_scores AS MATERIALIZED (
+    FROM __cm_by_score(
+        '__cm_edged', "by", actual,
+        struct_extract(
+            {single: TRY_CAST(__cm_snapped(__cm_score, __cm_under, __cm_over) AS FLOAT),
+             double: __cm_snapped(__cm_score, __cm_under, __cm_over)},
+            CASE WHEN typeof([score]) = 'FLOAT[]' THEN 'single' ELSE 'double' END
+        ),
+        positive, negative, other, weight, frequency
+    )
+),
+__cm_pooled AS (
+    SELECT true AS segment, s.score, s.score::DOUBLE AS threshold, sum(s.positives) AS positives,
+        sum(s.negatives) AS negatives, 0 AS missing
+    FROM __cm_scores AS s
+    WHERE spacing = 'quantile' AND __cm_grid_steps(thresholds) IS NOT NULL
+    GROUP BY s.score
+),
+__cm_grid AS (
+    SELECT __cm_grid_edge(__cm_low, __cm_high, __cm_steps, step) AS threshold
+    FROM (SELECT *, unnest(range(__cm_steps + 1)) AS step FROM __cm_range)
+    UNION
+    SELECT unnest(CASE WHEN typeof(thresholds) LIKE '%]' THEN __cm_list(thresholds) END)::DOUBLE
+    UNION
+    SELECT threshold FROM __cm_sweep('__cm_pooled')
+    WHERE __cm_at_quantile(__cm_grid_steps(thresholds), pos, neg, tp, fn, fp, tn) > 0
+),
+__cm_marked AS (
+    SELECT s.segment, s.score::DOUBLE AS score, s.positives, s.negatives, s.missing,
+        CASE WHEN thresholds::VARCHAR = 'all' THEN s.score::DOUBLE END AS threshold
+    FROM __cm_scores AS s
+    UNION ALL BY NAME
+    SELECT segment, threshold, __cm_threshold(threshold, is_single) AS score
+    FROM __cm_grid, (SELECT DISTINCT s.segment, typeof(s.score) = 'FLOAT' AS is_single FROM __cm_scores AS s)
+),
+__cm_cells AS (FROM __cm_sweep('__cm_marked'))
+FROM query(__cm_result(
+    "by", ['threshold'] || __cm_measure_names(metrics, NULL), __cm_measured('__cm_cells', metrics, NULL),
+    last_order := 'threshold, '
+));
+
+-- Returns the keys, n, missing, prevalence, roc_auc and average_precision, exact with ties.
+-- `confidence` adds DeLong's roc_auc_low and roc_auc_high.
+CREATE OR REPLACE MACRO cm_auc(
+    source, actual, score, "by" := NULL, positive := NULL, negative := NULL, other := NULL,
+    weight := NULL, frequency := NULL, confidence := NULL
+) AS TABLE
+WITH __cm_scores AS (
+    FROM __cm_by_score(
+        source, "by", actual, __cm_number(score), positive, negative, other, weight, frequency)
+),
+__cm_curve AS (FROM query('
+    SELECT
+        segment, missing, positives + negatives AS n, positives::DOUBLE AS pos, negatives::DOUBLE AS neg,
+        CASE WHEN score IS NOT NULL THEN pos2 END AS pos2, CASE WHEN score IS NOT NULL THEN neg2 END AS neg2,
+        sum(positives::DOUBLE) OVER flagged AS tp, sum(negatives::DOUBLE) OVER flagged AS fp
+    FROM __cm_scores
+    WINDOW flagged AS ('
+        || regexp_replace(__cm_per_key("by", ', segment.@'), '^,', 'PARTITION BY')
+        || ' ORDER BY score DESC ROWS UNBOUNDED PRECEDING)'
+))
+FROM query(__cm_result(
+    "by",
+    ['n', 'missing', 'prevalence', 'roc_auc', 'average_precision']
+        || CASE WHEN confidence IS NULL THEN [] ELSE ['roc_auc_low', 'roc_auc_high'] END,
+    '(SELECT *' || __cm_auc_results()
+        || CASE WHEN confidence IS NULL THEN '' ELSE __cm_delong_results() END
+        || ' FROM (SELECT segment, __cm_sum(n) AS n, __cm_sum(missing) AS missing' || __cm_auc_sums()
+        || CASE WHEN confidence IS NULL THEN '' ELSE
+            __cm_delong_sums() || ', ''' || __cm_z(confidence) || '''::DOUBLE AS z' END
+        || ' FROM __cm_curve GROUP BY segment))'
+));
+
+-- Any number of classes ---------------------------------------------------------------------------
+-- confmat_sql/tally/classes.py states the same rules for reading classes.
+
+CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(CASE
+    WHEN typeof(x) <> 'VARCHAR' AND typeof(x) NOT LIKE 'ENUM%'
+    THEN regexp_replace(nullif(x::VARCHAR, 'nan'), '^(-?\d+)\.0*$', '\1')
+    WHEN ignore_case THEN lower(__cm_trim(x::VARCHAR))
+    ELSE __cm_trim(x::VARCHAR)
+END, '');
+
+-- A class in the type that suits both columns, `a` and `p`.
+CREATE OR REPLACE MACRO __cm_class(x, a, p, ignore_case) AS struct_extract(
+    {
+        flag: TRY_CAST(x AS BOOLEAN),
+        whole: TRY_CAST(x AS BIGINT),
+        number: CASE WHEN x::VARCHAR NOT IN ('nan', '-nan') THEN TRY_CAST(x AS DOUBLE) END,
+        text: __cm_class_text(x, ignore_case)
+    },
+    CASE
+        WHEN typeof([a]) = 'BOOLEAN[]' AND typeof([p]) = 'BOOLEAN[]' THEN 'flag'
+        WHEN regexp_full_match(typeof([a]) || typeof([p]), '((\w*INT|U?INTEGER|BOOLEAN)\[\]){2}') THEN 'whole'
+        WHEN regexp_full_match(typeof([a]) || typeof([p]),
+            '((\w*INT|U?INTEGER|BOOLEAN|FLOAT|DOUBLE|DECIMAL[(\d,)]+)\[\]){2}') THEN 'number'
+        ELSE 'text'
+    END
+);
+
+CREATE OR REPLACE MACRO __cm_few_classes(name, classes) AS CASE
+    WHEN len(classes) > 50000 THEN error('Column ' || name || ' has more than 50,000 different'
+        || ' values, so it holds scores or ids, not labels. Fix: name the column of labels.')
+    ELSE __cm_unquoted(coalesce(name, '')) AND __cm_not_scores(name, coalesce(classes, []))
+END;
+
+-- Returns the tally with both columns' classes cleaned, and NULL where they are missing.
+CREATE OR REPLACE MACRO __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case) AS TABLE
+WITH __cm_tallied AS MATERIALIZED (
+    SELECT
+        t.segment, t.row_count, t.weight, t.squares, t.names,
+        __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
+        __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
+    FROM __cm_tally(source, "by", actual, predicted, NULL, NULL, weight, frequency, false, true) AS t
+),
+__cm_seen AS (
+    SELECT
+        list(DISTINCT t.actual::VARCHAR) FILTER (t.actual IS NOT NULL) AS actuals,
+        list(DISTINCT t.predicted::VARCHAR) FILTER (t.predicted IS NOT NULL) AS predictions,
+        any_value(t.names) AS names
+    FROM __cm_tallied AS t
+),
+__cm_clash AS (
+    SELECT min(twins) AS twins FROM (
+        SELECT list_sort(list(DISTINCT class)) AS twins
+        FROM (SELECT unnest(list_concat(actuals, predictions)) AS class FROM __cm_seen)
+        WHERE ignore_case IS NULL
+        GROUP BY lower(class) HAVING count(DISTINCT class) > 1
+    )
+),
+__cm_passed AS (
+    SELECT true AS passed FROM __cm_seen, __cm_clash
+    WHERE CASE
+        WHEN NOT (__cm_few_classes(names[1], actuals) AND __cm_few_classes(names[2], predictions)) THEN false
+        WHEN twins IS NULL THEN true
+        ELSE error('The classes ' || __cm_listed(twins) || ' differ only by case. Fix: pass'
+            || ' ignore_case := true to merge them, or false not to.')
+    END
+)
+SELECT t.* EXCLUDE (names) FROM __cm_tallied AS t, __cm_passed;
+
+-- Returns segment, actual, predicted, n and share, for the non-empty cells.
+CREATE OR REPLACE MACRO __cm_matrix(cells, way) AS TABLE
+SELECT
+    *, n::DOUBLE / sum(n) OVER (PARTITION BY segment,
+        CASE way WHEN 'actual' THEN actual WHEN 'predicted' THEN predicted END) AS share
+FROM (
+    SELECT segment, actual, predicted, __cm_sum(weight) AS n
+    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL GROUP BY ALL
+);
+
+-- Returns each segment's size, even where all its rows are missing.
+CREATE OR REPLACE MACRO __cm_segment_sizes(cells) AS TABLE
+SELECT
+    segment, __cm_sum(weight, is_complete) AS n, __cm_sum(squares, is_complete) AS squares,
+    __cm_sum(row_count, is_complete) AS row_count, __cm_sum(row_count, NOT is_complete) AS missing
+FROM (SELECT *, actual IS NOT NULL AND predicted IS NOT NULL AS is_complete FROM query_table(cells))
+GROUP BY segment;
+
+-- Returns each class's cells against the rest. A row is counted for its two classes only, and tn
+-- is what remains, so the work follows the non-empty cells.
+CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE
+WITH __cm_sides AS (
+    SELECT
+        segment, weight, squares, row_count,
+        unnest(CASE WHEN actual = predicted THEN [actual] ELSE [actual, predicted] END) AS class,
+        unnest(CASE WHEN actual = predicted THEN ['tp'] ELSE ['fn', 'fp'] END) AS cell
+    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL
+),
+__cm_classes AS (
+    SELECT
+        segment, class, sum(row_count) AS own_rows,
+        __cm_sum(weight, cell = 'tp') AS tp, __cm_sum(squares, cell = 'tp') AS tp_squares,
+        __cm_sum(weight, cell = 'fn') AS fn, __cm_sum(squares, cell = 'fn') AS fn_squares,
+        __cm_sum(weight, cell = 'fp') AS fp, __cm_sum(squares, cell = 'fp') AS fp_squares
+    FROM __cm_sides GROUP BY ALL
+)
+SELECT
+    c.* EXCLUDE (own_rows), s.missing,
+    -- Weights would leave a rounding error where there is no row at all.
+    CASE WHEN own_rows = s.row_count THEN 0 ELSE greatest(s.n - tp - fn - fp, 0) END AS tn,
+    CASE WHEN own_rows = s.row_count THEN 0
+        ELSE greatest(s.squares - tp_squares - fn_squares - fp_squares, 0) END AS tn_squares
+FROM __cm_classes AS c
+JOIN __cm_segment_sizes(cells) AS s ON c.segment IS NOT DISTINCT FROM s.segment;
+
+-- Returns each segment's n, missing, classes, accuracy, kappa, mcc, and the list `averages`.
+CREATE OR REPLACE MACRO __cm_average(cells, way, names, chosen) AS TABLE
+WITH __cm_sizes AS MATERIALIZED (FROM __cm_segment_sizes(cells)),
+__cm_seen AS MATERIALIZED (
+    SELECT segment, class, tp::DOUBLE AS tp, fn::DOUBLE AS fn, fp::DOUBLE AS fp, tn::DOUBLE AS tn
+    FROM __cm_per_class(cells)
+),
+-- The K-class formulas, written as sums over the classes' cells, where a zero stays exactly zero.
+__cm_overall AS (
+    SELECT
+        segment, count(*) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
+        sum(tp * tn - fp * fn) / nullif(sum((tp + fp) * (fp + tn)), 0) AS kappa,
+        sum(tp * tn - fp * fn)
+            / nullif(sqrt(sum((tp + fp) * (fn + tn)) * sum((tp + fn) * (fp + tn))), 0) AS mcc
+    FROM __cm_seen GROUP BY segment
+),
+__cm_averaged AS (
+    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen WHERE chosen IS NULL
+    UNION ALL
+    SELECT s.segment, s.class, coalesce(tp, 0), coalesce(fn, 0), coalesce(fp, 0), coalesce(tn, s.n)
+    FROM (SELECT segment, n, unnest(chosen::VARCHAR[]) AS class FROM __cm_sizes WHERE n > 0) AS s
+    LEFT JOIN __cm_seen AS c ON c.segment IS NOT DISTINCT FROM s.segment AND c.class::VARCHAR = s.class
+),
+__cm_pooled AS (
+    SELECT
+        segment, sum(tp) AS tp, sum(fn) AS fn, sum(fp) AS fp, sum(tn) AS tn,
+        CASE WHEN way = 'weighted' THEN sum(tp + fn) ELSE 1 END AS share,
+        unnest(names) AS metric, unnest(range(len(names))) AS place
+    FROM __cm_averaged GROUP BY segment, CASE WHEN way <> 'micro' THEN class END
+),
+__cm_averages AS (
+    SELECT segment, list(average ORDER BY place) AS averages FROM (
+        SELECT segment, place, coalesce(
+            sum(share * __cm_value(metric, tp, fn, fp, tn)) / nullif(sum(share), 0), 0
+        ) AS average
+        FROM __cm_pooled GROUP BY ALL
+    ) GROUP BY segment
+)
+SELECT
+    s.segment, s.n, s.missing, coalesce(len(chosen::VARCHAR[]), o.classes, 0) AS classes,
+    o.accuracy, o.kappa, o.mcc, a.averages
+FROM __cm_sizes AS s
+LEFT JOIN __cm_overall AS o ON s.segment IS NOT DISTINCT FROM o.segment
+LEFT JOIN __cm_averages AS a ON s.segment IS NOT DISTINCT FROM a.segment;
+
+-- Returns the keys, actual, predicted and n, for the non-empty cells. `normalize` adds share.
+CREATE OR REPLACE MACRO cm_matrix(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    normalize := NULL, wide := false
+) AS TABLE
+WITH __cm_cells AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+__cm_found AS (FROM __cm_matrix('__cm_cells', normalize))
+FROM query(CASE
+    WHEN wide THEN error('A macro''s columns cannot depend on the data. Fix: leave out wide, and write'
+        || ' PIVOT (FROM cm_matrix(...)) ON predicted USING coalesce(sum(n), 0).')
+    ELSE __cm_result(
+        "by",
+        ['actual', 'predicted', 'n'] || CASE
+            WHEN normalize IS NULL THEN []
+            WHEN __cm_choice('way to normalize', normalize, ['actual', 'predicted', 'all']) IS NOT NULL
+            THEN ['share']
+        END,
+        '__cm_found', last_order := 'actual, predicted, '
+    )
+END);
+
+-- Returns the keys, class, and what cm_evaluate gives for that class against the rest.
+CREATE OR REPLACE MACRO cm_per_class(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    metrics := NULL, confidence := NULL
+) AS TABLE
+WITH __cm_cells AS MATERIALIZED (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)
+),
+__cm_found AS (FROM __cm_per_class('__cm_cells'))
+FROM query(__cm_result(
+    "by", ['class'] || __cm_measure_names(metrics, confidence),
+    __cm_measured('__cm_found', metrics, confidence), last_order := 'class, '
+));
+
+CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
+    list_filter(__cm_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
+
+-- Returns the keys, n, missing, classes, accuracy, kappa, mcc, and the metrics averaged over classes.
+-- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.
+CREATE OR REPLACE MACRO cm_average(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL
+) AS TABLE
+WITH __cm_pairs_ AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+__cm_cells AS MATERIALIZED (
+    SELECT p.* REPLACE (
+        __cm_class_text(p.actual, false) AS actual, __cm_class_text(p.predicted, false) AS predicted
+    ) FROM __cm_pairs_ AS p
+),
+__cm_found AS (
+    FROM __cm_average(
+        '__cm_cells', __cm_choice('way to average', how, ['macro', 'weighted', 'micro']),
+        __cm_averaged_names(metrics),
+        list_distinct(list_transform(labels, lambda __cm_l: __cm_class_text(__cm_l, ignore_case)))
+    )
+)
+FROM query(__cm_result(
+    "by", ['n', 'missing', 'classes', 'accuracy', 'kappa', 'mcc'] || __cm_averaged_names(metrics),
+    '(SELECT *' || __cm_joined(list_transform(__cm_averaged_names(metrics),
+        lambda __cm_m, __cm_place: ', averages[' || __cm_place || '] AS ' || __cm_m
+    )) || ' FROM __cm_found)'
 ));

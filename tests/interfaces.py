@@ -19,7 +19,7 @@ from click.testing import CliRunner
 
 import confmat_sql as cm
 from confmat_sql.cli import main
-from confmat_sql.tally import batches
+from confmat_sql.tally import batches, score_ranges
 from confmat_sql.tally.keys import Bands, Key, Period
 
 ROOT = Path(__file__).parents[1]
@@ -70,7 +70,12 @@ class TableFunctions(Interface):
         self.convert, self.batch_rows, self.keeps_types = convert, batch_rows, keeps_types
 
     def run(self, function, table, options, folder):
-        with refusing(cm.InputError), mock.patch.object(batches, "BATCH_ROWS", self.batch_rows):
+        rows = self.batch_rows
+        with (
+            refusing(cm.InputError),
+            mock.patch.object(batches, "BATCH_ROWS", rows),
+            mock.patch.multiple(score_ranges, IN_MEMORY_ROWS=rows, RANGE_ROWS=rows),
+        ):
             return getattr(cm, function)(self.convert(table, folder), **options)
 
 
@@ -148,7 +153,8 @@ class TableMacros(Interface):
     def offers(self, function, table, options):
         has_cuts = any(isinstance(key, Key) for key in keys_in(options))
         has_formulas = isinstance(options.get("metrics"), dict)
-        return function in self.FUNCTIONS.split() and not has_cuts and not has_formulas
+        is_python_only = has_cuts or has_formulas or "wide" in options
+        return function in self.FUNCTIONS.split() and not is_python_only
 
     def query(self, function, table, options, folder):
         named = "".join(f', "{k}" := {sql_value(k, v)}' for k, v in options.items())

@@ -41,3 +41,24 @@ def test_noise_is_not_a_finding(tmp_path):
     found, _ = findings(tmp_path, a=(40, 10, 5, 45), b=(36, 14, 8, 42))
     assert "No segment's recall or specificity is below" in found
     assert "!" not in found
+
+
+def test_a_multiclass_table(tmp_path):
+    counts = {
+        ("cat", "cat"): 90,
+        ("dog", "dog"): 80,
+        ("dog", "cat"): 5,
+        ("fox", "dog"): 30,
+        ("fox", "fox"): 10,
+    }
+    rows = [("x", *pair, n) for pair, n in counts.items()] + [("night", "cat", "fox", 20)]
+    pl.DataFrame(rows, ["g", "t", "p", "f"], orient="row").write_csv(tmp_path / "t.csv")
+    output = run(
+        "report", tmp_path / "t.csv", *"--actual t --predicted p --frequency f --by g".split()
+    )
+    text = " ".join(output.stdout.split())
+    assert "finds only 10 of 40 rows of fox" in text
+    assert "76.6% accurate over 3 classes, where always answering cat scores 46.8%" in text
+    assert "taking fox for dog: 30 rows, or 75.0% of fox" in text
+    assert "Accuracy is 0.0% in night" in text
+    assert "cat 90 0 20 dog 5 80 0 fox 0 30 10" in text

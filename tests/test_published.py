@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import confmat_sql as cm
-from interfaces import INTERFACES
+from interfaces import INTERFACES, MACROS, POLARS
 
 READERS = ("dnn", "cardio", "emerg", "stud")
 
@@ -45,3 +45,71 @@ def test_ecg_thresholds_from_a_column(reference):
         reference / "ecg.csv", "truth", score="dnn_score", threshold="dnn_threshold", by="diagnosis"
     )
     assert result.select(expected.columns).equals(expected)
+
+
+# Their names for our metrics. Ordinal kappas and Hand and Till's AUC are not offered.
+RENAMED = {"youden_j": "informedness", "ppv": "precision", "fall_out": "fpr", "miss_rate": "fnr"}
+RENAMED |= {"detection_prevalence": "selection_rate", "f0.5": "f05"}
+FAIRNESS = {
+    "demographic_parity_difference": ["selection_rate"],
+    "equal_opportunity_difference": ["recall"],
+    "equalized_odds_difference": ["recall", "fpr"],
+}
+
+
+def ours_for(value, about, run):
+    """Our figure for one of yardstick's."""
+    metric, how = RENAMED.get(value["metric"], value["metric"]), value["average"]
+    labels = {"actual": about["truth"], "predicted": about["pred"]}
+    positive = value.get("positive", about.get("positive"))
+    if metric in FAIRNESS:
+        rates = FAIRNESS[metric]
+        folds = run(
+            "evaluate", **labels, positive=positive, other="negative", by="Resample", metrics=rates
+        )
+        return max(folds[rate].max() - folds[rate].min() for rate in rates)
+    if metric in ("roc_auc", "average_precision"):
+        areas = pl.concat(
+            run("auc", actual=about["truth"], score=name, positive=name, other="negative")
+            for name in about.get("classes", [positive])
+        )
+        if how == "weighted":
+            return (areas[metric] * areas["prevalence"]).sum()
+        return areas[metric].mean()
+    if "prevalence" in value:
+        adjusted = run("imbalance", **labels, positive=positive, prevalence=value["prevalence"])
+        return adjusted[f"{metric}_adjusted"].item()
+    if how == "binary":
+        return run("evaluate", **labels, positive=positive, metrics=[metric])[metric].item()
+    how = "macro" if how == "multiclass" else how
+    return run("average", **labels, how=how, metrics=[metric])[metric].item()
+
+
+@pytest.mark.parametrize("interface", [POLARS, MACROS], ids=lambda each: each.name)
+def test_yardstick_values(interface, reference, tmp_path):
+    published = json.loads((reference / "yardstick_expected.json").read_text())
+    tables = {name: pl.read_csv(reference / f"{name}.csv") for name in published["datasets"]}
+    offered = [
+        value
+        for value in published["values"]
+        if value["average"] != "hand_till" and not value["metric"].startswith("kappa_")
+    ]
+    assert len(offered) == 313
+    for value in offered:
+        table = tables[value["data"]]
+        table = table.filter(Resample=value["fold"]) if "fold" in value else table
+        weight = {"weight": "weight"} if value.get("case_weights") else {}
+
+        def run(function, table=table, weight=weight, **options):
+            return interface.run(function, table, options | weight, tmp_path)
+
+        ours = ours_for(value, published["datasets"][value["data"]], run)
+        assert ours == pytest.approx(value["value"], abs=value["abs_tol"]), value
+
+
+def test_yardstick_matrix(reference):
+    expected = json.loads((reference / "yardstick_expected.json").read_text())["confusion"][1]
+    classes = pl.col("obs", "pred").cast(pl.Enum(expected["classes"]))
+    fold = pl.scan_csv(reference / "hpc_cv.csv").filter(Resample="Fold01").with_columns(classes)
+    square = cm.matrix(fold, "obs", "pred", wide=True)
+    assert square.drop("actual").to_numpy().T.tolist() == expected["matrix"]

@@ -40,12 +40,29 @@ class Segments:
         ordered = grouped.sort(self.key_columns, nulls_last=True)
         return self.having(ordered.collect(engine="in-memory"))
 
+    def narrowed(self, keys: Sequence[Key]) -> "Segments":
+        """The same rows, under some of the keys."""
+        kept = {f"key{new}": f"key{self.keys.index(key)}" for new, key in enumerate(keys)}
+        return Segments(keys, self.frame.select(pl.exclude(self.key_columns), **kept))
+
     def rolled_up(self, keys: Sequence[Key]) -> "Segments":
         """Cells summed to some of the keys."""
-        kept = {f"key{new}": f"key{self.keys.index(key)}" for new, key in enumerate(keys)}
-        amounts = [name for name in self.frame.columns if name not in self.key_columns]
-        coarser = Segments(keys, self.frame.select(*amounts, **kept))
-        return coarser.summed(pl.col(amounts).sum())
+        coarser = self.narrowed(keys)
+        return coarser.summed(pl.exclude(coarser.key_columns).sum())
+
+    def aligned(self, other: pl.DataFrame) -> pl.DataFrame:
+        """The other table's values, in a row for each of these segments. Null where it has none."""
+        if not self.keys:
+            return other if other.height else other.clear(1)
+        keys = self.frame.select(self.key_columns)
+        joined = keys.join(
+            other.cast(keys.schema),
+            self.key_columns,
+            "left",
+            nulls_equal=True,
+            maintain_order="left",
+        )
+        return joined.drop(self.key_columns)
 
     def named(self, values: pl.DataFrame) -> pl.DataFrame:
         """The keys under the user's names, then `values`, which has the same rows."""

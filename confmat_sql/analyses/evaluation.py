@@ -52,7 +52,7 @@ def evaluate(
     Returns:
         The `by` columns, `n, tp, fn, fp, tn, missing` and the metrics, sorted by key.
     """
-    chosen = measures(metrics, confidence)
+    chosen = measures(metrics, confidence, beside=["is_total"])
     classes = Classes(positive, negative, other)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     return evaluated(cells, chosen, confidence, total=total)

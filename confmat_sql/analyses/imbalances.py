@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments, count_cells
-from confmat_sql.analyses.measures import measured, measures
+from confmat_sql.analyses.measures import measured, measures, row_counts
 from confmat_sql.analyses.relational import analyse
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.formulas import CELLS
@@ -109,8 +109,7 @@ def explanation_of(cells: Segments, metrics: Sequence[Metric], reference: object
 
 
 def _with_rarer_rows(cells: Segments) -> Segments:
-    suffix = "_rows" if "tp_rows" in cells.frame.columns else ""
-    tp, fn, fp, tn = (pl.col(cell + suffix) for cell in CELLS)
+    tp, fn, fp, tn = row_counts(cells.frame).values()
     rarer_rows = pl.min_horizontal(tp + fn, fp + tn).alias("rarer_rows")
     return cells.having(cells.frame.select(*cells.key_columns, *CELLS, rarer_rows))
 

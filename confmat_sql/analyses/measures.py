@@ -15,15 +15,32 @@ from confmat_sql.errors import InputError, quoted
 _ENDS = ("_low", "_high")
 
 
-def measures(metrics: Metrics, confidence: float | None) -> list[Metric]:
-    """The metrics asked for. Bad options are refused here, before any scan."""
+def measures(
+    metrics: Metrics, confidence: float | None = None, beside: Sequence[str] = ()
+) -> list[Metric]:
+    """The metrics to stand `beside` some other columns. Bad options are refused before any scan."""
     chosen = select_metrics(metrics)
+    taken = set(beside)
     if confidence is not None:
         intervals.normal_quantile(confidence)
-        names = {metric.name for metric in chosen}
-        for name in names & {name + end for name in names for end in _ENDS}:
-            raise InputError(f"{quoted(name)} is the name of an interval. Fix: rename the formula.")
+        taken |= {metric.name + end for metric in chosen for end in _ENDS}
+    for metric in chosen:
+        if metric.name in taken:
+            raise InputError(
+                f"The result has a column {quoted(metric.name)}. Fix: rename the formula."
+            )
     return chosen
+
+
+def row_counts(cells: pl.DataFrame) -> dict[str, pl.Expr]:
+    """The rows in each cell, whatever they weigh."""
+    return {cell: pl.col(f"{cell}_rows" if "tp_rows" in cells.columns else cell) for cell in CELLS}
+
+
+def missing_as_cells(cells: pl.DataFrame) -> pl.DataFrame:
+    """The cells that `MISSING_RATE` reads."""
+    complete = pl.sum_horizontal(row_counts(cells).values())
+    return cells.select("missing", tp="missing", fn=complete, fp=0, tn=0)
 
 
 def measured(

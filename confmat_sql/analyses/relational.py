@@ -77,7 +77,9 @@ def _literal(value: Argument) -> str:
     if isinstance(value, str):
         return _SQL.text(value)
     if isinstance(value, Sequence):
-        return f"[{', '.join(map(_literal, value))}]"
+        return f"[{', '.join(map(_literal, value))}]" if value else "[]::VARCHAR[]"
+    if isinstance(value, int):
+        return str(value)
     return _SQL.number(float(value))
 
 

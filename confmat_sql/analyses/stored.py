@@ -33,7 +33,7 @@ def from_counts(
     Nothing is counted twice: `is_total` rows are skipped, and a `threshold` or `class` column
     with several values must be in `by`.
     """
-    chosen = measures(metrics, confidence)
+    chosen = measures(metrics, confidence, beside=["is_total"])
     cells = stored_cells(source, keys_of(by), total=total)
     if confidence is not None and cells.frame["tp"].dtype.is_float():
         raise InputError(

@@ -124,5 +124,5 @@ def substitute(formula: str, replacements: Mapping[str, str]) -> str:
 
 
 def names_in(formula: str) -> set[str]:
-    nodes = ast.walk(tree_of(formula))
-    return {node.id for node in nodes if isinstance(node, ast.Name)} - ARGUMENT_COUNTS.keys()
+    """Every name in a formula, functions' too."""
+    return {node.id for node in ast.walk(tree_of(formula)) if isinstance(node, ast.Name)}

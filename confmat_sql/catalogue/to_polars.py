@@ -24,8 +24,9 @@ _OPERATIONS: dict[str, Callable[..., pl.Expr]] = {
     "log": lambda x: pl.when(x > 0).then(x).log(),
     "min": lambda a, b: pl.when(a <= b).then(a).when(a > b).then(b),
     "max": lambda a, b: pl.when(a >= b).then(a).when(a < b).then(b),
-    # Beyond what users' formulas may call, for intervals:
+    # Beyond what users' formulas may call, for intervals and curves:
     "square": lambda x: x * x,
+    "floor": pl.Expr.floor,
     "coalesce": pl.coalesce,
     "least": pl.min_horizontal,
     "greatest": pl.max_horizontal,

@@ -30,6 +30,16 @@ def number_or_column(_context: object, _option: object, text: str | None) -> flo
         return text
 
 
+def thresholds(_context: object, _option: object, text: str | None) -> object:
+    if text is None or text == "all":
+        return text
+    return int(text) if text.isdecimal() else text.rstrip(",").split(",")
+
+
+def items(_context: object, _option: object, texts: Sequence[str]) -> list[str] | None:
+    return [item for text in texts for item in text.split(",")] or None
+
+
 def _metrics(_context: object, _option: object, texts: Sequence[str]) -> Metrics:
     chosen: list[str | dict[str, str]] = []
     for text in texts:
@@ -43,6 +53,8 @@ def column(name: str, help_text: str, *, required: bool = False) -> Callable[[An
 
 
 actual = column("--actual", "The true labels.", required=True)
+predicted = column("--predicted", "The predicted labels.", required=True)
+score = column("--score", "The model's scores. Higher means positive.", required=True)
 prediction = combined(
     column("--predicted", "The predicted labels. Or pass --score and --threshold."),
     column("--score", "The model's scores. Higher means positive."),
@@ -92,6 +104,12 @@ metrics = click.option(
 )
 confidence = click.option(
     "--confidence", type=float, metavar="LEVEL", help="Of the intervals, such as 0.95."
+)
+ignore_case = click.option(
+    "--ignore-case/--no-ignore-case", default=None, help="Merge classes that differ only by case."
+)
+require = click.option(
+    "--require", metavar="RULE", multiple=True, help='Such as "recall >= 0.8". Repeatable.'
 )
 total = click.option("--total", is_flag=True, help="Add a last row for the whole table.")
 

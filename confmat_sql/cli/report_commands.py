@@ -11,24 +11,19 @@ from confmat_sql.cli import options
 @click.command()
 @click.argument("source")
 @options.combined(options.actual, options.prediction, options.classes, options.weights, options.by)
+@options.ignore_case
 @options.reading
 def report(source: str, **given: Any) -> None:
     """The matrix, the six ratios and a table for each --by, from one scan."""
     from rich.console import Console
 
-    from confmat_sql.analyses.cells import count_cells
+    from confmat_sql.reporting.building import build
     from confmat_sql.reporting.terminal import print_document
-    from confmat_sql.reporting.two_class import document
-    from confmat_sql.tally.labels import Classes
 
     engine = options.engine(source, given)
     groupings = options.groupings(engine, given)
-    keys = list(dict.fromkeys(key for keys in groupings for key in keys))
-    classes = Classes(given.pop("positive"), given.pop("negative"), given.pop("other"))
-    cells = count_cells(engine, by=keys, classes=classes, **given)
-    print_document(
-        document(cells, groupings, click.format_filename(source, shorten=True)), Console()
-    )
+    title = click.format_filename(source, shorten=True)
+    print_document(build(engine, groupings, title, **given), Console())
 
 
 @click.command()

@@ -32,6 +32,10 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
 
 
 _TWO_CLASS = options.combined(options.actual, options.prediction, options.classes, options.weights)
+_SCORED = options.combined(options.actual, options.score, options.classes, options.weights)
+_MULTICLASS = options.combined(
+    options.actual, options.predicted, options.weights, options.ignore_case
+)
 
 _add(
     cm.evaluate,
@@ -66,5 +70,60 @@ _add(
         multiple=True,
         callback=lambda _context, _option, key: key or None,
         help="The segment to compare with, once per key. [default: the whole table]",
+    ),
+)
+_add(
+    cm.sweep,
+    "predictions.parquet --actual label --score score --thresholds 0.1,0.5,0.9",
+    _SCORED,
+    click.option(
+        "--thresholds",
+        metavar="COUNT|LIST|all",
+        callback=options.thresholds,
+        help="A count, numbers separated by commas, or all. [default: 101]",
+    ),
+    click.option("--spacing", type=click.Choice(["even", "quantile"]), help="Of a count."),
+    options.metrics,
+)
+_add(
+    cm.best_threshold,
+    'predictions.parquet --actual label --score score --maximize recall --require "precision >= 0.9"',
+    _SCORED,
+    click.option("--maximize", metavar="FORMULA", help="A metric, or a formula."),
+    click.option("--minimize", metavar="FORMULA", help='Such as "5*fp + 100*fn".'),
+    options.require,
+    options.metrics,
+)
+_add(cm.auc, "predictions.parquet --actual label --score score", _SCORED, options.confidence)
+_add(
+    cm.matrix,
+    "animals.csv --actual species --predicted guess --wide",
+    _MULTICLASS,
+    click.option(
+        "--normalize", type=click.Choice(["actual", "predicted", "all"]), help="Add shares."
+    ),
+    click.option("--wide", is_flag=True, help="The square table."),
+)
+_add(
+    cm.per_class,
+    "animals.csv --actual species --predicted guess",
+    _MULTICLASS,
+    options.metrics,
+    options.confidence,
+)
+_add(
+    cm.average,
+    "animals.csv --actual species --predicted guess --how weighted --by camera",
+    _MULTICLASS,
+    click.option(
+        "--how", type=click.Choice(["macro", "weighted", "micro"]), help="[default: macro]"
+    ),
+    options.metrics,
+    click.option(
+        "--labels",
+        metavar="CLASSES",
+        multiple=True,
+        callback=options.items,
+        help="Those to average.",
     ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from confmat_sql.analyses.relational import value_macro
-from confmat_sql.catalogue import intervals, to_sql
+from confmat_sql.catalogue import intervals, ranking, to_sql
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.intervals import Stage
 from confmat_sql.catalogue.metric import CATALOGUE
@@ -23,7 +23,7 @@ _HEADER = """\
 -- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
 """
 _BEFORE_METRICS = ("values", "aggregates")
-_AFTER_METRICS = ("options", "normal", "tally", "labels", "evaluate", "from_counts", "imbalance")
+_AFTER_METRICS = "options normal tally labels evaluate from_counts imbalance scores classes".split()
 _ARGUMENTS = ("actual, predicted", "actual, predicted, weight")
 _CELLS = ", ".join(CELLS)
 _FIELDS = ", ".join(f"__cm_c.{cell}" for cell in CELLS)
@@ -60,6 +60,27 @@ def _metric_macros() -> Iterator[str]:
     yield _macro("__cm_metric_names", {"": str(list(BY_NAME))})
     yield f"{CREATE}{value_macro(BY_NAME.values())};\n"
     yield from _interval_macros()
+    yield from _ranking_macros()
+
+
+def _ranking_macros() -> Iterator[str]:
+    def columns(formulas: Mapping[str, str], pattern: str) -> str:
+        texts = (
+            pattern.format(to_sql.over(f, double=None)) + f" AS {n}" for n, f in formulas.items()
+        )
+        return "'" + "".join(f",\n        {text}" for text in texts) + "'"
+
+    yield "-- Text for query(): sums over a curve, and what follows from them.\n"
+    for name, formulas, pattern in (
+        ("auc_sums", ranking.AUC_SUMS, "sum({})"),
+        ("delong_sums", ranking.DELONG_SUMS, "sum({})"),
+        ("auc_results", ranking.AUC_RESULTS, "{}"),
+        ("delong_results", ranking.DELONG_RESULTS, "{}"),
+    ):
+        yield _macro(f"__cm_{name}", {"": columns(formulas, pattern)})
+    yield _macro(
+        "__cm_at_quantile", {f"steps, pos, neg, {_CELLS}": to_sql.over(ranking.AT_QUANTILE)}
+    )
 
 
 def _interval_macros() -> Iterator[str]:

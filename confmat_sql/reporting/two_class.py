@@ -8,6 +8,7 @@ from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.selection import DEFAULTS
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Breakdown, Row, breakdown_of
+from confmat_sql.reporting.cells import count_cell, left_out, ratio_cell
 from confmat_sql.reporting.findings import findings
 from confmat_sql.reporting.model import Cell, Document, Matrix, Section, Table
 from confmat_sql.tally.keys import Key
@@ -36,13 +37,10 @@ def _matrix(whole: Row) -> Matrix:
     return Matrix(["", "Predicted positive", "Predicted negative"], rows, [False, True, True])
 
 
-def _ratio(row: Row, metric: str, *, with_interval: bool = True) -> Cell:
-    ends = row.get(f"{metric}_low"), row.get(f"{metric}_high")
-    return Cell(words.percent(row[metric]), row[metric], words.span(*ends) if with_interval else "")
-
-
 def _ratios(whole: Row) -> Table:
-    rows = [[Cell(words.title(m.name)), _ratio(whole, m.name), Cell(m.meaning)] for m in DEFAULTS]
+    rows = [
+        [Cell(words.title(m.name)), ratio_cell(whole, m.name), Cell(m.meaning)] for m in DEFAULTS
+    ]
     caption = "Beside a ratio is its 95% interval, which assumes independent rows."
     return Table(["Ratio", "Value", "Meaning"], rows, [False, True, False], caption)
 
@@ -61,14 +59,14 @@ def _segments(breakdown: Breakdown, most: int) -> Table:
     rows = [
         [
             Cell(row["label"], detail="too few" if row["too_few"] else ""),
-            Cell(words.count(row["n"]), row["n"]),
-            *(_ratio(row, metric.name, with_interval=wide) for metric, wide in columns.values()),
+            count_cell(row["n"]),
+            *(
+                ratio_cell(row, metric.name, with_interval=wide)
+                for metric, wide in columns.values()
+            ),
         ]
         for row in shown
     ]
     caption = "Baseline is the accuracy of always answering the segment's larger class."
-    if left_out := breakdown.values.height - len(shown):
-        caption += (
-            f" These {len(shown)} segments matter most; {words.count(left_out)} are left out."
-        )
+    caption += left_out(len(shown), breakdown.values.height, "segments")
     return Table([breakdown.title, "n", *columns], rows, [False] + [True] * 8, caption)

@@ -22,6 +22,18 @@ def percent(value: float | None) -> str:
     return f"{value:.{decimals}%}"
 
 
+def number(value: float | None) -> str:
+    if value is None:
+        return UNDEFINED
+    return (
+        f"{value:,.0f}"
+        if abs(value) >= 1000
+        else f"{value:.3g}"
+        if abs(value) >= 1
+        else f"{value:.3f}"
+    )
+
+
 def span(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -38,9 +39,6 @@ class Batches:
             found[name] = stored
         for batch in self.read(list(dict.fromkeys(found.values()))):
             yield pl.DataFrame([batch[stored].alias(name) for name, stored in found.items()])
-
-    def is_untyped(self, name: str) -> bool:
-        return self.find(name) in self.untyped
 
 
 def loose(name: str) -> str:
@@ -104,19 +102,23 @@ def _pandas_column(rows: Any, name: object) -> pl.Series:
     return values
 
 
-def of_arrow(source: Any) -> Batches:
+def of_arrow(source: Any, *, scans_twice: bool) -> Batches:
     """An Arrow table, record batch, dataset or stream."""
     import pyarrow as pa
     import pyarrow.dataset
 
-    pieces: Callable[[list[str]], Iterable[Any]]
-    if isinstance(source, pa.Table | pa.RecordBatch):
-        schema, pieces = source.schema, lambda columns: _pieces(pa.table(source.select(columns)))
-    elif isinstance(source, pyarrow.dataset.Dataset):
-        schema, pieces = source.schema, lambda columns: source.to_batches(columns=columns)
-    else:
-        reader = pa.RecordBatchReader.from_stream(source)
-        schema, pieces = reader.schema, lambda columns: (each.select(columns) for each in reader)
+    if not isinstance(source, pa.Table | pa.RecordBatch | pyarrow.dataset.Dataset):
+        source = pa.RecordBatchReader.from_stream(source)
+    schema = source.schema
+    is_stream = isinstance(source, pa.RecordBatchReader)
+    reopen = _spooled(source) if is_stream and scans_twice else None
+
+    def pieces(columns: list[str]) -> Any:
+        if is_stream:
+            return (each.select(columns) for each in (reopen() if reopen else source))
+        if isinstance(source, pyarrow.dataset.Dataset):
+            return source.to_batches(columns=columns)
+        return pa.table(source.select(columns)).to_batches(max_chunksize=BATCH_ROWS)
 
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         chosen = pa.schema([schema.field(name) for name in columns])
@@ -132,8 +134,15 @@ def of_arrow(source: Any) -> Batches:
     return Batches(schema.names, read)
 
 
-def _pieces(table: Any) -> Any:
-    return table.to_batches(max_chunksize=BATCH_ROWS)
+def _spooled(reader: Any) -> Callable[[], Any]:
+    """A stream can be read only once, so it is copied to a temporary file."""
+    import pyarrow as pa
+
+    spool = tempfile.NamedTemporaryFile(prefix="confmat-")  # noqa: SIM115
+    with pa.ipc.new_stream(spool.name, reader.schema) as writer:
+        for batch in reader:
+            writer.write_batch(batch)
+    return lambda: pa.ipc.open_stream(pa.OSFile(spool.name))
 
 
 def slices(frame: pl.DataFrame, rows: int) -> Iterable[pl.DataFrame]:

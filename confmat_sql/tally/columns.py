@@ -55,11 +55,15 @@ def numbers(column: pl.Series, decimal: str = "only .") -> pl.Series:
     return parsed
 
 
+def trimmed(text: pl.Expr) -> pl.Expr:
+    return text.str.strip_chars().replace("", None)
+
+
 def restore_type(text: pl.Series) -> pl.Series:
     """Keys that were saved as text, trimmed, and in the type that spells each back exactly."""
     if text.dtype != pl.String or text.null_count() == text.len():
         return text
-    text = text.str.strip_chars().replace("", None)
+    text = pl.select(trimmed(pl.lit(text))).to_series()
     candidates = (
         lambda: text.cast(pl.Int64, strict=False),
         lambda: text.cast(pl.Float64, strict=False),
@@ -72,13 +76,13 @@ def restore_type(text: pl.Series) -> pl.Series:
 
 def _read_with(text: pl.Series, mark: str) -> pl.Series:
     thousands = r"[, '\xa0\u202f]" if mark == "." else r"[. '\xa0\u202f]"
-    trimmed = pl.first().str.strip_chars().str.replace("\u2212", "-").str.replace(r"\s?%$", "e-2")
-    is_grouped = trimmed.str.contains(rf"^-?[1-9]\d{{0,2}}({thousands}\d{{3}})+([{mark}]\d+)?$")
+    bare = pl.first().str.strip_chars().str.replace("\u2212", "-").str.replace(r"\s?%$", "e-2")
+    is_grouped = bare.str.contains(rf"^-?[1-9]\d{{0,2}}({thousands}\d{{3}})+([{mark}]\d+)?$")
     digits = (
         pl.when(is_grouped)
-        .then(trimmed.str.replace_all(thousands, ""))
-        .when(~trimmed.str.contains(thousands))
-        .then(trimmed)
+        .then(bare.str.replace_all(thousands, ""))
+        .when(~bare.str.contains(thousands))
+        .then(bare)
     )
     number = digits.str.replace(",", ".").cast(pl.Float64, strict=False)
     return text.to_frame().select(number).to_series()
@@ -114,10 +118,10 @@ def _text_periods(text: pl.Series, key: Period) -> pl.Series:
         for zone in _ZONES
         if time or not zone
     ]
-    trimmed = text.str.strip_chars()
+    bare = text.str.strip_chars()
     starts = pl.Series([None], dtype=pl.Date).new_from_index(0, text.len())
     for spelling in [key.date_format] if key.date_format else spellings:
-        unread = trimmed.set(starts.is_not_null(), None)
+        unread = bare.set(starts.is_not_null(), None)
         if unread.null_count() == unread.len():
             break
         has_time = any(code in spelling for code in ("%H", "%I", "%T", "%R", "%s", "%+"))

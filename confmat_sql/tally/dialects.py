@@ -1,6 +1,7 @@
 """How SQL engines differ. The base class is DuckDB's SQL, kept as plain as it can be."""
 
 import re
+from decimal import Decimal
 from enum import Enum, auto
 
 
@@ -54,6 +55,14 @@ class Dialect:
     def number(self, value: float) -> str:
         # As text, because a bare 0.7 is a decimal, which each engine converts in its own way.
         return self.cast(self.text(repr(value).replace("inf", "Infinity")), self.double)
+
+    def literal(self, value: object) -> str:
+        """A label, as it came back from the engine."""
+        if isinstance(value, bool):
+            return "TRUE" if value else "FALSE"
+        if isinstance(value, float):
+            return self.number(value)
+        return str(value) if isinstance(value, int | Decimal) else self.text(str(value))
 
     def is_nan(self, value: str) -> str:
         # Parquet statistics fold isnan() to false.

@@ -9,7 +9,8 @@ import polars as pl
 from confmat_sql.errors import InputError
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS
-from confmat_sql.tally.sql_engine import SqlEngine, Step
+from confmat_sql.tally.sql_engine import SqlEngine
+from confmat_sql.tally.sql_steps import Step
 
 
 class RelationEngine(SqlEngine):

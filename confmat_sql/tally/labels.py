@@ -183,6 +183,8 @@ def is_positive(label: pl.Expr, meanings: pl.DataFrame) -> pl.Expr:
     values, flags = meanings["value"], meanings["is_positive"]
     if values.dtype == pl.Null:
         return label.cast(pl.Boolean)
+    if _is_plain(values) and values.cast(pl.Boolean).equals(flags):
+        return label.cast(pl.Boolean)
     known = label.is_in(values.filter(flags.is_not_null()).implode())
     return pl.when(known).then(label.is_in(values.filter(flags).implode()))
 
@@ -208,3 +210,9 @@ def _as_flags(column: _Column) -> Meanings:
 def _seen(*groups: Mapping[str, object]) -> str:
     ordered = {label: group[label] for group in groups for label in sorted(group)}
     return listed(list(ordered.values()))
+
+
+def is_two_class(actual: pl.Series) -> bool:
+    """Whether true labels name at most two classes, however each is spelled."""
+    labels = set(map(canonical, actual.unique())) - {None}
+    return len({_FLAGS.get(str(label), label) for label in labels}) <= 2

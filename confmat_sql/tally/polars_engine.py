@@ -4,6 +4,7 @@ Batches bound the memory that a mistaken column can take, and keep Polars' 32-bi
 wrapping. Tallies add, so the batches' tallies merge into the table's.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,10 +16,13 @@ from confmat_sql.catalogue.aggregates import meets
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally import checks
 from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.columns import is_text, numbers, period_starts, restore_type
+from confmat_sql.tally.bins import bins
+from confmat_sql.tally.columns import is_text, numbers, period_starts, restore_type, trimmed
 from confmat_sql.tally.counting import summed, tallies
+from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.keys import Bands, Key, Period
-from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
+from confmat_sql.tally.labels import is_positive
+from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
 
 MAX_TALLY_ROWS = 100_000_000
 _MERGE_ROWS = 1_000_000
@@ -43,6 +47,8 @@ class PolarsEngine(Engine):
                 {name: _key(batch, number, key) for name, key in keys}
                 | {role: _field(batch, number, field) for role, field in request.fields.items()}
             )
+            if request.ranged is not None:
+                rows = rows.with_columns(ranged=number(request.ranged))
             if request.weight is not None or request.frequency is not None:
                 rows = _weighed(rows, batch, number, request)
             for name in request.sums:
@@ -58,20 +64,57 @@ class PolarsEngine(Engine):
 
     def tally(self, request: Request) -> pl.DataFrame:
         parts: list[pl.DataFrame] = []
+        ends: list[float] = []
         for rows in self.rows(request):
+            if request.ranged is not None:
+                ends += _finite_range(rows.drop_in_place("ranged"))
             for part in tallies(rows, request.key_columns, list(request.fields)):
                 checks.check_labels(request, part)
                 parts.append(part)
                 # Merging only when the new parts outgrow the old keeps the work linear.
                 if sum(each.height for each in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
                     parts = [_merged(parts, request)]
-        return self.with_key_types(_merged(parts, request), request)
+        tally = _merged(parts, request)
+        if request.ranged is not None:
+            tally = tally.with_columns(
+                lowest=min(ends, default=None), highest=max(ends, default=None)
+            )
+        return tally.with_columns(restore_type(tally[name]) for name in self._untyped_keys(request))
 
-    def with_key_types(self, table: pl.DataFrame, request: Request) -> pl.DataFrame:
-        for name, key in zip(request.key_columns, request.keys, strict=True):
-            if self.batches.is_untyped(key.column):
-                table = table.with_columns(restore_type(table[name]))
-        return table
+    def curve(
+        self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
+    ) -> Curve:
+        from confmat_sql.tally.polars_curve import PolarsCurve
+
+        # A key from a text file was trimmed, and took a type that spells it back exactly.
+        as_text = [name for name in self._untyped_keys(request) if keys[name].dtype != pl.Null]
+        numbered = keys.with_columns(pl.col(as_text).cast(pl.String)).with_row_index("segment")
+
+        def scan() -> Iterator[pl.DataFrame]:
+            for rows in self.rows(request):
+                if request.frequency is not None and request.weight is None:
+                    rows = rows.with_columns(
+                        weight=pl.col("rows").cast(float), squares=pl.col("rows").cast(float)
+                    )
+                query = rows.lazy().with_columns(
+                    is_positive(pl.col("actual"), meanings).alias("actual")
+                )
+                if request.keys:
+                    query = query.with_columns(trimmed(pl.col(as_text).cast(pl.String)))
+                    query = query.join(numbered.lazy(), request.key_columns, nulls_equal=True)
+                else:
+                    query = query.with_columns(segment=pl.lit(0, pl.UInt32))
+                query = query.drop(*request.key_columns, "rows", strict=False)
+                yield query.drop_nulls(["actual", "score"]).collect()
+
+        return PolarsCurve(scan, height, keys)
+
+    def is_untyped(self, name: str) -> bool:
+        return self.batches.find(name) in self.batches.untyped
+
+    def _untyped_keys(self, request: Request) -> list[str]:
+        keys = zip(request.key_columns, request.keys, strict=True)
+        return [name for name, key in keys if type(key) is Key and self.is_untyped(key.column)]
 
 
 def _number(batch: pl.DataFrame, decimal: str, name: str) -> pl.Series:
@@ -82,7 +125,7 @@ def _key(batch: pl.DataFrame, number: Number, key: Key) -> pl.Series:
     if isinstance(key, Period):
         return period_starts(batch[key.column], key)
     if isinstance(key, Bands):
-        return _bins(number(key.column), key.edges)
+        return bins(number(key.column), key.edges)
     return _groupable(batch[key.column], allow_nested=True)
 
 
@@ -95,7 +138,14 @@ def _field(batch: pl.DataFrame, number: Number, field: Field) -> pl.Series:
             limit = number(threshold) if isinstance(threshold, str) else threshold
             return pl.select(meets(pl.lit(scores), scores.dtype, pl.lit(limit))).to_series()
         case Bin():
-            return _bins(number(field.column), field.edges)
+            return bins(number(field.column), field.edges)
+        case Score():
+            scores = number(field.column)
+            return _without_nan(scores if scores.dtype == pl.Float32 else scores.cast(pl.Float64))
+
+
+def _without_nan(values: pl.Series) -> pl.Series:
+    return values.fill_nan(None) if values.is_nan().any() else values
 
 
 def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
@@ -107,11 +157,13 @@ def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
     return column
 
 
-def _bins(values: pl.Series, edges: tuple[float, ...]) -> pl.Series:
-    precision = values.dtype if values.dtype.is_float() else pl.Float64()
-    values = values.cast(precision).fill_nan(None)
-    met = pl.Series(edges, dtype=pl.Float64).cast(precision).search_sorted(values, side="right")
-    return met.set(values.is_null(), None)
+def _finite_range(values: pl.Series) -> list[float]:
+    values = values.cast(pl.Float64)
+    ends = [values.min(), values.max()]
+    if not all(isinstance(end, float) and math.isfinite(end) for end in ends):
+        values = values.filter(values.is_finite())
+        ends = [values.min(), values.max()]
+    return [end for end in ends if isinstance(end, float)]
 
 
 def _amounts(column: pl.Series, number: Number, *, keep_whole: bool) -> pl.Series:
@@ -123,8 +175,7 @@ def _amounts(column: pl.Series, number: Number, *, keep_whole: bool) -> pl.Serie
         if stored_whole := whole.null_count() == values.null_count():
             values = whole
     if not (keep_whole and stored_whole):
-        values = values.cast(pl.Float64)
-        values = values.fill_nan(None) if values.is_nan().any() else values
+        values = _without_nan(values.cast(pl.Float64))
     highest = cast(float | None, values.max())
     checks.check_weights(column.name, cast(float | None, values.min()), highest)
     if values.dtype.is_float():

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.keys import Key
 
 
@@ -42,9 +43,17 @@ class Bin:
 
     column: str
     edges: tuple[float, ...]
+    with_range: bool = False  # adds `lowest` and `highest`, whose extremes are the finite numbers'
 
 
-Field = Label | Prediction | Bin
+@dataclass(frozen=True)
+class Score:
+    """A number as it stands, with null for NaN."""
+
+    column: str
+
+
+Field = Label | Prediction | Bin | Score
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,12 @@ class Request:
     @property
     def groups(self) -> list[str]:
         return [*self.key_columns, *self.fields]
+
+    @property
+    def ranged(self) -> str | None:
+        """The column whose finite range is wanted."""
+        fields = self.fields.values()
+        return next((f.column for f in fields if isinstance(f, Bin) and f.with_range), None)
 
     @property
     def columns(self) -> list[str]:
@@ -85,3 +100,16 @@ class Engine(ABC):
 
     @abstractmethod
     def has_column(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def curve(
+        self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
+    ) -> Curve:
+        """The curve of the fields `actual` and `score`.
+
+        An earlier tally gave the labels' meanings, every segment's keys, and the number of rows.
+        """
+
+    def is_untyped(self, name: str) -> bool:
+        """Whether a column is text only because its file stores no types."""
+        return False

@@ -16,7 +16,7 @@ from confmat_sql.tally.request import Engine
 Source = Any
 
 
-def engine_for(source: Source, expected: str) -> Engine:
+def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> Engine:
     """`expected` names a column, by which a text file's header is told from a title above it."""
     if isinstance(source, Engine):
         return source
@@ -37,7 +37,7 @@ def engine_for(source: Source, expected: str) -> Engine:
         return PolarsEngine(batches.of_pandas(source))
     is_column = any(name in ("Series", "ChunkedArray") for _, name in types)
     if ("pyarrow", "Dataset") in types or (hasattr(source, "__arrow_c_stream__") and not is_column):
-        return PolarsEngine(batches.of_arrow(source))
+        return PolarsEngine(batches.of_arrow(source, scans_twice=scans_twice))
     raise InputError(
         f"A {type(source).__name__} is not a table of predictions.\n"
         "Fix: pass a Polars, Arrow or pandas table, a DuckDB relation or a path."

@@ -1,8 +1,9 @@
 """The tally as one SQL query, for engines that hold the data themselves."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 import polars as pl
@@ -10,25 +11,15 @@ import polars as pl
 from confmat_sql.errors import InputError, quoted, unknown
 from confmat_sql.tally import checks
 from confmat_sql.tally.columns import not_dates
+from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.labels import MISSING_WORDS
-from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request
+from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.sql_curve import SqlCurve
+from confmat_sql.tally.sql_steps import Step, unchanged
 
 _NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64)
-
-
-@dataclass(frozen=True)
-class Step:
-    """One SELECT over the step before it.
-
-    No step reuses a name that it reads for another value: in ClickHouse, the alias would win.
-    """
-
-    columns: Mapping[str, str]
-    where: str | None = None
-    group_by: Sequence[str] | None = None
-    limit: int | None = None
 
 
 class SqlEngine(Engine):
@@ -49,16 +40,26 @@ class SqlEngine(Engine):
 
     def tally(self, request: Request) -> pl.DataFrame:
         groups = [f"cm_{name}" for name in request.groups]
-        columns = {name: name for name in groups} | self.amounts(request)
+        columns = unchanged(groups) | self.amounts(request)
         counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
         checks.check_labels(request, counted)
         self.check_size(counted)
         return _checked_amounts(counted, request)
 
+    def curve(
+        self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
+    ) -> Curve:
+        return SqlCurve(self.dialect, self._answer, self.rows(request), request, meanings)
+
     def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:
         """Run steps, and stop one row past the limit."""
         return self.run([*steps[:-1], replace(steps[-1], limit=self.max_tally_rows + 1)])
+
+    def _answer(self, steps: Sequence[Step]) -> pl.DataFrame:
+        answer = self.fetch(steps)
+        self.check_size(answer)
+        return answer
 
     def check_size(self, fetched: pl.DataFrame) -> None:
         if fetched.height > self.max_tally_rows:
@@ -77,6 +78,9 @@ class SqlEngine(Engine):
             for name, column in (("cm_weight", request.weight), ("cm_frequency", request.frequency))
             if column is not None
         }
+        if request.ranged is not None:
+            value, largest = self.number(request.ranged), self.dialect.number(sys.float_info.max)
+            columns["cm_finite"] = f"CASE WHEN ABS({value}) <= {largest} THEN {value} END"
         for name in request.sums:
             is_exact = self.kinds.get(name) in (Kind.INTEGER, Kind.DECIMAL)
             columns[f"cm_{name}"] = self.column(name) if is_exact else self.number(name)
@@ -109,6 +113,8 @@ class SqlEngine(Engine):
                 "weight_squares": f"SUM({weight} * cm_weight)",
                 "weight_low": "MIN(cm_weight)",
             }
+        if request.ranged is not None:
+            amounts |= {"lowest": "MIN(cm_finite)", "highest": "MAX(cm_finite)"}
         for name in request.sums:
             amounts |= {
                 f"{name}_total": f"SUM({to(f'cm_{name}', double)})",
@@ -172,6 +178,9 @@ class SqlEngine(Engine):
             case Prediction(threshold=threshold):
                 (limit,) = self._edges([float(threshold)], is_single)
                 return f"({self.number(field.column)} >= {limit})"
+            case Score():
+                # Adding zero turns -0 into 0, which some engines would group apart.
+                return f"({self.number(field.column)} + {dialect.number(0.0)})"
             case Bin():
                 number, edges = self.number(field.column), self._edges(field.edges, is_single)
                 plain = column if self.kinds[field.column] in _NUMBERS else number
@@ -197,6 +206,8 @@ def _checked_amounts(counted: pl.DataFrame, request: Request) -> pl.DataFrame:
         return cast(float | None, counted.select(expression.cast(pl.Float64)).item())
 
     amounts = {"rows": pl.col("n_rows").cast(pl.Int64)}
+    if request.ranged is not None:
+        amounts |= {name: pl.col(name).cast(pl.Float64) for name in ("lowest", "highest")}
     for name in request.sums:
         is_whole = f"{name}_whole" in counted.columns and not counted[f"{name}_fractions"].sum()
         stored, dtype = ("whole", pl.Int64()) if is_whole else ("total", pl.Float64())

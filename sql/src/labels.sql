@@ -27,7 +27,11 @@ WITH __cm_seen AS (
                 coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
         ) AS seen,
         any_value(t.names) AS names
-    FROM query_table(tally) AS t
+    FROM (
+        SELECT actual, CASE WHEN names[2] <> 'NULL' THEN predicted END AS predicted, candidate,
+            any_value(names) AS names
+        FROM query_table(tally) GROUP BY ALL
+    ) AS t
 ),
 __cm_present AS (
     SELECT *, list_transform(seen, lambda items, i: list_filter(
@@ -100,7 +104,8 @@ WHERE CASE
     ELSE true
 END;
 
-CREATE OR REPLACE MACRO __cm_decode(x, place, meanings) AS CASE
+CREATE OR REPLACE MACRO __cm_decode(x, place, meanings, positive) AS CASE
+    WHEN positive IS NULL AND (typeof(x) = 'BOOLEAN' OR __cm_is_integer(x)) THEN x::BOOLEAN
     WHEN meanings.is_scored[place] THEN TRY_CAST(x AS BOOLEAN)
     WHEN list_contains(meanings.positives[place], x::VARCHAR) THEN true
     WHEN list_contains(meanings.listed[place], x::VARCHAR) = meanings.lists_negatives THEN false
@@ -116,7 +121,7 @@ WITH __cm_tallied AS MATERIALIZED (
         positive IS NULL, options_pass)
 )
 SELECT
-    t.segment, __cm_decode(t.actual, 1, m) AS actual, __cm_decode(t.predicted, 2, m) AS predicted,
-    __cm_decode(t.candidate, 3, m) AS candidate, t.predicted AS scored,
+    t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,
+    __cm_decode(t.candidate, 3, m, positive) AS candidate, t.predicted AS scored,
     t.row_count, t.weight, t.squares
 FROM __cm_tallied AS t, __cm_meanings('__cm_tallied', positive, negative, other) AS m;

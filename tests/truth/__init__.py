@@ -1,9 +1,6 @@
 """Truth tables: small inputs whose answers were worked out by hand, or published."""
 
-from truth import imbalance, labels, ratios, scores, segments, stored, weights
+from truth import curves, imbalance, labels, multiclass, ratios, scores, segments, stored, weights
 
-CASES = [
-    case
-    for part in (labels, scores, segments, weights, ratios, stored, imbalance)
-    for case in part.CASES
-]
+_PARTS = (labels, scores, segments, weights, ratios, stored, imbalance, curves, multiclass)
+CASES = [case for part in _PARTS for case in part.CASES]

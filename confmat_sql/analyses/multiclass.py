@@ -1,0 +1,207 @@
+"""Any number of classes. Time and memory follow the non-empty cells, never the square."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments, column_name, request_for
+from confmat_sql.analyses.measures import measured, measures
+from confmat_sql.analyses.relational import analyse
+from confmat_sql.catalogue.metric import Metric
+from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.errors import InputError, quoted, require_choice
+from confmat_sql.tally.classes import MAX_CLASSES, code_classes
+from confmat_sql.tally.keys import By
+from confmat_sql.tally.request import Engine, Field, Label, Request
+from confmat_sql.tally.sources import Source, engine_for
+
+MAX_WIDE_CELLS = 25_000_000
+_OVERALL = ("classes", "accuracy", "kappa", "mcc")
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """A tally whose `actual` and `predicted` are places in `classes`."""
+
+    tally: Segments
+    classes: pl.Series
+    chosen: list[int] | None = None
+
+    def matrix(self, normalize: str | None) -> Segments:
+        return analyse("__cm_matrix", self.tally, normalize, order="segment, actual, predicted")
+
+    def per_class(self, metrics: Sequence[Metric], confidence: float | None) -> pl.DataFrame:
+        cells = analyse("__cm_per_class", self.tally, order="segment, class")
+        names = self.classes.gather(cells.frame["class"]).alias("class")
+        return cells.named(measured(cells.frame, metrics, confidence).insert_column(0, names))
+
+    def average(self, how: str, metrics: Sequence[Metric]) -> pl.DataFrame:
+        found = self.averages(how, metrics)
+        return found.named(found.frame.drop(found.key_columns))
+
+    def averages(self, how: str, metrics: Sequence[Metric]) -> Segments:
+        names = [metric.name for metric in metrics if metric.name not in _OVERALL]
+        found = analyse("__cm_average", self.tally, how, names, self.chosen, metrics=metrics)
+        averages = (
+            pl.col("averages").list.get(place, null_on_oob=True).alias(name)
+            for place, name in enumerate(names)
+        )
+        return found.having(
+            found.frame.select(*found.key_columns, "n", "missing", *_OVERALL, *averages)
+        )
+
+
+def matrix(
+    source: Source,
+    actual: str,
+    predicted: str,
+    *,
+    by: By = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    ignore_case: bool | None = None,
+    normalize: str | None = None,
+    wide: bool = False,
+) -> pl.DataFrame:
+    """The confusion matrix for any number of classes: `actual, predicted, n`, non-empty cells only.
+
+    `normalize` ("actual", "predicted" or "all") adds `share`. `wide=True` gives the square table,
+    with actual in rows, of shares if there are any and otherwise of counts.
+    """
+    if normalize is not None:
+        require_choice("way to normalize", normalize, ("actual", "predicted", "all"))
+    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case)
+    cells = pairs.matrix(normalize)
+    if wide:
+        return _square(cells, pairs.classes, normalize)
+    names = {role: pairs.classes.gather(cells.frame[role]) for role in ("actual", "predicted")}
+    return cells.named(
+        cells.frame.select("n", *["share"] * bool(normalize), **names).select(
+            *names, pl.exclude(names)
+        )
+    )
+
+
+def per_class(
+    source: Source,
+    actual: str,
+    predicted: str,
+    *,
+    by: By = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    ignore_case: bool | None = None,
+    metrics: Metrics = None,
+    confidence: float | None = None,
+) -> pl.DataFrame:
+    """What `evaluate` gives for each class seen in a segment, against the rest."""
+    chosen = measures(metrics, confidence, beside=["class"])
+    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case)
+    return pairs.per_class(chosen, confidence)
+
+
+def average(
+    source: Source,
+    actual: str,
+    predicted: str,
+    *,
+    by: By = None,
+    weight: str | None = None,
+    frequency: str | None = None,
+    ignore_case: bool | None = None,
+    how: str = "macro",
+    metrics: Metrics = ("precision", "recall", "f1"),
+    labels: Sequence[object] | None = None,
+) -> pl.DataFrame:
+    """Accuracy, kappa and MCC over all classes, and metrics averaged over them.
+
+    `how` is "macro", "weighted" or "micro". As in scikit-learn, an undefined value counts as 0 in
+    an average, so that ignoring a class cannot raise the score. `labels` fixes the classes
+    averaged; other predictions still count as misses.
+    """
+    require_choice("way to average", how, ("macro", "weighted", "micro"))
+    chosen = select_metrics(metrics)
+    if labels is not None and (isinstance(labels, str) or not len(labels)):
+        raise InputError("`labels` is a list of at least one class.")
+    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case, labels)
+    return pairs.average(how, chosen)
+
+
+def class_request(
+    actual: str, predicted: str, by: By, weight: str | None, frequency: str | None
+) -> Request:
+    fields: dict[str, Field] = {
+        role: Label(column_name(role, column), MAX_CLASSES)
+        for role, column in (("actual", actual), ("predicted", predicted))
+    }
+    return request_for(fields, by, weight, frequency)
+
+
+def pairs_of(
+    engine: Engine,
+    request: Request,
+    tally: pl.DataFrame,
+    ignore_case: bool | None,
+    labels: Sequence[object] | None = None,
+) -> Pairs:
+    is_untyped = engine.is_untyped(request.fields["actual"].column)
+    chosen = [] if labels is None else list(labels)
+    coded = code_classes(
+        request, tally, ignore_case=ignore_case, is_untyped=is_untyped, chosen=chosen
+    )
+    frame = coded.tally.rename({"rows": "row_count"})
+    if "weight" not in frame.columns:
+        frame = frame.with_columns(weight="row_count", squares="row_count")
+    if frame.is_empty() and not request.keys:
+        frame = frame.clear(1)  # Without keys, an empty table is still one segment.
+    return Pairs(Segments(request.keys, frame), coded.classes, coded.chosen or None)
+
+
+def _count(
+    source: Source,
+    actual: str,
+    predicted: str,
+    by: By,
+    weight: str | None,
+    frequency: str | None,
+    ignore_case: bool | None,
+    labels: Sequence[object] | None = None,
+) -> Pairs:
+    request = class_request(actual, predicted, by, weight, frequency)
+    engine = engine_for(source, actual)
+    return pairs_of(engine, request, engine.tally(request), ignore_case, labels)
+
+
+def _square(cells: Segments, classes: pl.Series, normalize: str | None) -> pl.DataFrame:
+    import numpy as np
+
+    frame, keys = cells.frame, cells.key_columns
+    used = pl.concat([frame["actual"], frame["predicted"]]).unique().sort()
+    segment = frame.select(pl.struct(keys).rle_id() if keys else pl.col("actual") * 0).to_series()
+    size, segments = used.len(), segment.n_unique()
+    if segments * size * size > MAX_WIDE_CELLS:
+        raise InputError(
+            f"The square table of {size:,} classes would have more than {MAX_WIDE_CELLS:,} cells.\n"
+            "Fix: leave out `wide`, for the non-empty cells only."
+        )
+    names = classes.gather(used).cast(pl.String).to_list()
+    if "actual" in names:
+        raise InputError(f"A class is named {quoted('actual')}. Fix: leave out `wide`.")
+    values = frame["share" if normalize else "n"].to_numpy()
+    square = np.zeros((segments, size, size), values.dtype)
+    rows, columns = (used.search_sorted(frame[role]).to_numpy() for role in ("actual", "predicted"))
+    square[segment.to_numpy(), rows, columns] = values
+    if normalize in ("actual", "predicted"):
+        # A share of nothing is undefined.
+        is_empty = square.sum(axis=2 if normalize == "actual" else 1, keepdims=True) == 0
+        square = np.where(is_empty, np.nan, square)
+    table = pl.DataFrame(
+        [classes.gather(np.tile(used, segments)).alias("actual")]
+        + [
+            pl.Series(name, square[:, :, place].ravel(), nan_to_null=True)
+            for place, name in enumerate(names)
+        ]
+    )
+    firsts = frame.filter(segment.is_first_distinct())
+    return cells.having(firsts[np.repeat(np.arange(segments), size)]).named(table)

@@ -1,0 +1,30 @@
+"""Questions about every distinct score, whose rows would be too many to bring back as a tally."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from confmat_sql.catalogue.rules import Rule
+
+# Aims within this share of each other are a tie, which rounding must not break.
+TIE = 1e-12
+
+
+class Curve(ABC):
+    """A row per segment and distinct score, as `catalogue/ranking.py` describes.
+
+    Each answer has the key columns first. Segments without a complete row are absent.
+    """
+
+    @abstractmethod
+    def sums(self, formulas: Mapping[str, str]) -> pl.DataFrame:
+        """Each formula summed over a segment. They may not use `fn` or `tn`."""
+
+    @abstractmethod
+    def best(self, aim: str, rules: Sequence[Rule]) -> pl.DataFrame:
+        """The `score` and cells where `aim` is highest within the rules; on a tie, the higher score."""
+
+    @abstractmethod
+    def scores_where(self, formula: str) -> pl.Series:
+        """The scores at which a formula is above 0."""

@@ -1,0 +1,100 @@
+"""The curve as window functions, in the engine that holds the data."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import polars as pl
+
+from confmat_sql.catalogue import to_sql
+from confmat_sql.catalogue.formulas import CELLS, names_in
+from confmat_sql.catalogue.rules import Rule
+from confmat_sql.tally.curves import TIE, Curve
+from confmat_sql.tally.dialects import Dialect
+from confmat_sql.tally.request import Request
+from confmat_sql.tally.sql_steps import Step, unchanged
+
+
+class SqlCurve(Curve):
+    def __init__(
+        self,
+        dialect: Dialect,
+        run: Callable[[Sequence[Step]], pl.DataFrame],
+        rows: Sequence[Step],
+        request: Request,
+        meanings: pl.DataFrame,
+    ) -> None:
+        self.dialect, self.run, self.rows = dialect, run, rows
+        self.request, self.meanings = request, meanings
+        self.keys = [f"cm_{name}" for name in request.key_columns]
+
+    def sums(self, formulas: Mapping[str, str]) -> pl.DataFrame:
+        terms = {name: f"SUM({self._sql(formula)})" for name, formula in formulas.items()}
+        last = Step(unchanged(self.keys) | terms, group_by=self.keys)
+        return self._answer([*self._curve(*formulas.values()), last])
+
+    def best(self, aim: str, rules: Sequence[Rule]) -> pl.DataFrame:
+        number = self.dialect.number
+        holds = [
+            " ".join([self._sql(r.metric.over_cells), r.comparison, number(r.eased_limit)])
+            for r in rules
+        ]
+        kept = unchanged([*self.keys, "score", *CELLS])
+        place = f"ROW_NUMBER() OVER ({self._partition} ORDER BY score DESC)"
+        return self._answer(
+            [
+                *self._curve(*CELLS),
+                Step(kept | {"aim": self._sql(aim)}, where=" AND ".join(holds) or None),
+                Step(kept | {"aim": "aim", "highest": f"MAX(aim) OVER ({self._partition})"}),
+                Step(
+                    kept | {"place": place}, where=f"aim >= highest - ABS(highest) * {number(TIE)}"
+                ),
+                Step(kept, where="place = 1"),
+            ]
+        )
+
+    def scores_where(self, formula: str) -> pl.Series:
+        last = Step(unchanged(["score"]), where=f"{self._sql(formula)} > 0")
+        return self._answer([*self._curve(formula), last])["score"]
+
+    @property
+    def _partition(self) -> str:
+        return f"PARTITION BY {', '.join(self.keys)}" if self.keys else ""
+
+    def _sql(self, formula: str) -> str:
+        return to_sql.over(formula, double=self.dialect.double)
+
+    def _answer(self, steps: list[Step]) -> pl.DataFrame:
+        answer = self.run(steps).with_columns(pl.exclude(self.keys).cast(pl.Float64))
+        return answer.rename(lambda name: name.removeprefix("cm_"))
+
+    def _curve(self, *formulas: str) -> list[Step]:
+        """The curve, with only the columns that the formulas use: each window may cost a sort."""
+        dialect, request = self.dialect, self.request
+        used = set().union(*map(names_in, formulas))
+        factors = ["cm_weight"] * (request.weight is not None)
+        repeats = ["cm_frequency"] * (request.frequency is not None)
+        sides = {"pos": self._is(positive=True), "neg": self._is(positive=False)}
+        amounts = {}
+        for side, is_in in sides.items():
+            for name, weights in ((side, factors), (f"{side}2", factors * 2)):
+                if name == side or name in used:
+                    amount = " * ".join(weights + repeats) or "1"
+                    total = f"SUM(CASE WHEN {is_in} THEN {amount} ELSE 0 END)"
+                    amounts[name] = dialect.cast(total, dialect.double)
+        running = {}
+        for cell, side in zip(CELLS, ("pos", "pos", "neg", "neg"), strict=True):
+            order, end = ("DESC", "CURRENT ROW") if cell in ("tp", "fp") else ("ASC", "1 PRECEDING")
+            frame = f"ORDER BY cm_score {order} ROWS BETWEEN UNBOUNDED PRECEDING AND {end}"
+            if cell in used:
+                running[cell] = f"COALESCE(SUM({side}) OVER ({self._partition} {frame}), 0)"
+        groups = [*self.keys, "cm_score"]
+        is_complete = f"cm_score IS NOT NULL AND ({' OR '.join(sides.values())})"
+        return [
+            *self.rows,
+            Step(unchanged(groups) | amounts, where=is_complete, group_by=groups),
+            Step(unchanged([*self.keys, *amounts]) | {"score": "cm_score"} | running),
+        ]
+
+    def _is(self, *, positive: bool) -> str:
+        values = self.meanings.filter(is_positive=positive)["value"]
+        literals = ", ".join(map(self.dialect.literal, values))
+        return f"cm_actual IN ({literals})" if literals else "1 = 0"

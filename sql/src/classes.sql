@@ -1,0 +1,221 @@
+-- Any number of classes ---------------------------------------------------------------------------
+-- confmat_sql/tally/classes.py states the same rules for reading classes.
+
+CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(CASE
+    WHEN typeof(x) <> 'VARCHAR' AND typeof(x) NOT LIKE 'ENUM%'
+    THEN regexp_replace(nullif(x::VARCHAR, 'nan'), '^(-?\d+)\.0*$', '\1')
+    WHEN ignore_case THEN lower(__cm_trim(x::VARCHAR))
+    ELSE __cm_trim(x::VARCHAR)
+END, '');
+
+-- A class in the type that suits both columns, `a` and `p`.
+CREATE OR REPLACE MACRO __cm_class(x, a, p, ignore_case) AS struct_extract(
+    {
+        flag: TRY_CAST(x AS BOOLEAN),
+        whole: TRY_CAST(x AS BIGINT),
+        number: CASE WHEN x::VARCHAR NOT IN ('nan', '-nan') THEN TRY_CAST(x AS DOUBLE) END,
+        text: __cm_class_text(x, ignore_case)
+    },
+    CASE
+        WHEN typeof([a]) = 'BOOLEAN[]' AND typeof([p]) = 'BOOLEAN[]' THEN 'flag'
+        WHEN regexp_full_match(typeof([a]) || typeof([p]), '((\w*INT|U?INTEGER|BOOLEAN)\[\]){2}') THEN 'whole'
+        WHEN regexp_full_match(typeof([a]) || typeof([p]),
+            '((\w*INT|U?INTEGER|BOOLEAN|FLOAT|DOUBLE|DECIMAL[(\d,)]+)\[\]){2}') THEN 'number'
+        ELSE 'text'
+    END
+);
+
+CREATE OR REPLACE MACRO __cm_few_classes(name, classes) AS CASE
+    WHEN len(classes) > 50000 THEN error('Column ' || name || ' has more than 50,000 different'
+        || ' values, so it holds scores or ids, not labels. Fix: name the column of labels.')
+    ELSE __cm_unquoted(coalesce(name, '')) AND __cm_not_scores(name, coalesce(classes, []))
+END;
+
+-- Returns the tally with both columns' classes cleaned, and NULL where they are missing.
+CREATE OR REPLACE MACRO __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case) AS TABLE
+WITH __cm_tallied AS MATERIALIZED (
+    SELECT
+        t.segment, t.row_count, t.weight, t.squares, t.names,
+        __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
+        __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
+    FROM __cm_tally(source, "by", actual, predicted, NULL, NULL, weight, frequency, false, true) AS t
+),
+__cm_seen AS (
+    SELECT
+        list(DISTINCT t.actual::VARCHAR) FILTER (t.actual IS NOT NULL) AS actuals,
+        list(DISTINCT t.predicted::VARCHAR) FILTER (t.predicted IS NOT NULL) AS predictions,
+        any_value(t.names) AS names
+    FROM __cm_tallied AS t
+),
+__cm_clash AS (
+    SELECT min(twins) AS twins FROM (
+        SELECT list_sort(list(DISTINCT class)) AS twins
+        FROM (SELECT unnest(list_concat(actuals, predictions)) AS class FROM __cm_seen)
+        WHERE ignore_case IS NULL
+        GROUP BY lower(class) HAVING count(DISTINCT class) > 1
+    )
+),
+__cm_passed AS (
+    SELECT true AS passed FROM __cm_seen, __cm_clash
+    WHERE CASE
+        WHEN NOT (__cm_few_classes(names[1], actuals) AND __cm_few_classes(names[2], predictions)) THEN false
+        WHEN twins IS NULL THEN true
+        ELSE error('The classes ' || __cm_listed(twins) || ' differ only by case. Fix: pass'
+            || ' ignore_case := true to merge them, or false not to.')
+    END
+)
+SELECT t.* EXCLUDE (names) FROM __cm_tallied AS t, __cm_passed;
+
+-- Returns segment, actual, predicted, n and share, for the non-empty cells.
+CREATE OR REPLACE MACRO __cm_matrix(cells, way) AS TABLE
+SELECT
+    *, n::DOUBLE / sum(n) OVER (PARTITION BY segment,
+        CASE way WHEN 'actual' THEN actual WHEN 'predicted' THEN predicted END) AS share
+FROM (
+    SELECT segment, actual, predicted, __cm_sum(weight) AS n
+    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL GROUP BY ALL
+);
+
+-- Returns each segment's size, even where all its rows are missing.
+CREATE OR REPLACE MACRO __cm_segment_sizes(cells) AS TABLE
+SELECT
+    segment, __cm_sum(weight, is_complete) AS n, __cm_sum(squares, is_complete) AS squares,
+    __cm_sum(row_count, is_complete) AS row_count, __cm_sum(row_count, NOT is_complete) AS missing
+FROM (SELECT *, actual IS NOT NULL AND predicted IS NOT NULL AS is_complete FROM query_table(cells))
+GROUP BY segment;
+
+-- Returns each class's cells against the rest. A row is counted for its two classes only, and tn
+-- is what remains, so the work follows the non-empty cells.
+CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE
+WITH __cm_sides AS (
+    SELECT
+        segment, weight, squares, row_count,
+        unnest(CASE WHEN actual = predicted THEN [actual] ELSE [actual, predicted] END) AS class,
+        unnest(CASE WHEN actual = predicted THEN ['tp'] ELSE ['fn', 'fp'] END) AS cell
+    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL
+),
+__cm_classes AS (
+    SELECT
+        segment, class, sum(row_count) AS own_rows,
+        __cm_sum(weight, cell = 'tp') AS tp, __cm_sum(squares, cell = 'tp') AS tp_squares,
+        __cm_sum(weight, cell = 'fn') AS fn, __cm_sum(squares, cell = 'fn') AS fn_squares,
+        __cm_sum(weight, cell = 'fp') AS fp, __cm_sum(squares, cell = 'fp') AS fp_squares
+    FROM __cm_sides GROUP BY ALL
+)
+SELECT
+    c.* EXCLUDE (own_rows), s.missing,
+    -- Weights would leave a rounding error where there is no row at all.
+    CASE WHEN own_rows = s.row_count THEN 0 ELSE greatest(s.n - tp - fn - fp, 0) END AS tn,
+    CASE WHEN own_rows = s.row_count THEN 0
+        ELSE greatest(s.squares - tp_squares - fn_squares - fp_squares, 0) END AS tn_squares
+FROM __cm_classes AS c
+JOIN __cm_segment_sizes(cells) AS s ON c.segment IS NOT DISTINCT FROM s.segment;
+
+-- Returns each segment's n, missing, classes, accuracy, kappa, mcc, and the list `averages`.
+CREATE OR REPLACE MACRO __cm_average(cells, way, names, chosen) AS TABLE
+WITH __cm_sizes AS MATERIALIZED (FROM __cm_segment_sizes(cells)),
+__cm_seen AS MATERIALIZED (
+    SELECT segment, class, tp::DOUBLE AS tp, fn::DOUBLE AS fn, fp::DOUBLE AS fp, tn::DOUBLE AS tn
+    FROM __cm_per_class(cells)
+),
+-- The K-class formulas, written as sums over the classes' cells, where a zero stays exactly zero.
+__cm_overall AS (
+    SELECT
+        segment, count(*) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
+        sum(tp * tn - fp * fn) / nullif(sum((tp + fp) * (fp + tn)), 0) AS kappa,
+        sum(tp * tn - fp * fn)
+            / nullif(sqrt(sum((tp + fp) * (fn + tn)) * sum((tp + fn) * (fp + tn))), 0) AS mcc
+    FROM __cm_seen GROUP BY segment
+),
+__cm_averaged AS (
+    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen WHERE chosen IS NULL
+    UNION ALL
+    SELECT s.segment, s.class, coalesce(tp, 0), coalesce(fn, 0), coalesce(fp, 0), coalesce(tn, s.n)
+    FROM (SELECT segment, n, unnest(chosen::VARCHAR[]) AS class FROM __cm_sizes WHERE n > 0) AS s
+    LEFT JOIN __cm_seen AS c ON c.segment IS NOT DISTINCT FROM s.segment AND c.class::VARCHAR = s.class
+),
+__cm_pooled AS (
+    SELECT
+        segment, sum(tp) AS tp, sum(fn) AS fn, sum(fp) AS fp, sum(tn) AS tn,
+        CASE WHEN way = 'weighted' THEN sum(tp + fn) ELSE 1 END AS share,
+        unnest(names) AS metric, unnest(range(len(names))) AS place
+    FROM __cm_averaged GROUP BY segment, CASE WHEN way <> 'micro' THEN class END
+),
+__cm_averages AS (
+    SELECT segment, list(average ORDER BY place) AS averages FROM (
+        SELECT segment, place, coalesce(
+            sum(share * __cm_value(metric, tp, fn, fp, tn)) / nullif(sum(share), 0), 0
+        ) AS average
+        FROM __cm_pooled GROUP BY ALL
+    ) GROUP BY segment
+)
+SELECT
+    s.segment, s.n, s.missing, coalesce(len(chosen::VARCHAR[]), o.classes, 0) AS classes,
+    o.accuracy, o.kappa, o.mcc, a.averages
+FROM __cm_sizes AS s
+LEFT JOIN __cm_overall AS o ON s.segment IS NOT DISTINCT FROM o.segment
+LEFT JOIN __cm_averages AS a ON s.segment IS NOT DISTINCT FROM a.segment;
+
+-- Returns the keys, actual, predicted and n, for the non-empty cells. `normalize` adds share.
+CREATE OR REPLACE MACRO cm_matrix(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    normalize := NULL, wide := false
+) AS TABLE
+WITH __cm_cells AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+__cm_found AS (FROM __cm_matrix('__cm_cells', normalize))
+FROM query(CASE
+    WHEN wide THEN error('A macro''s columns cannot depend on the data. Fix: leave out wide, and write'
+        || ' PIVOT (FROM cm_matrix(...)) ON predicted USING coalesce(sum(n), 0).')
+    ELSE __cm_result(
+        "by",
+        ['actual', 'predicted', 'n'] || CASE
+            WHEN normalize IS NULL THEN []
+            WHEN __cm_choice('way to normalize', normalize, ['actual', 'predicted', 'all']) IS NOT NULL
+            THEN ['share']
+        END,
+        '__cm_found', last_order := 'actual, predicted, '
+    )
+END);
+
+-- Returns the keys, class, and what cm_evaluate gives for that class against the rest.
+CREATE OR REPLACE MACRO cm_per_class(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    metrics := NULL, confidence := NULL
+) AS TABLE
+WITH __cm_cells AS MATERIALIZED (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)
+),
+__cm_found AS (FROM __cm_per_class('__cm_cells'))
+FROM query(__cm_result(
+    "by", ['class'] || __cm_measure_names(metrics, confidence),
+    __cm_measured('__cm_found', metrics, confidence), last_order := 'class, '
+));
+
+CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
+    list_filter(__cm_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
+
+-- Returns the keys, n, missing, classes, accuracy, kappa, mcc, and the metrics averaged over classes.
+-- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.
+CREATE OR REPLACE MACRO cm_average(
+    source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
+    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL
+) AS TABLE
+WITH __cm_pairs_ AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+__cm_cells AS MATERIALIZED (
+    SELECT p.* REPLACE (
+        __cm_class_text(p.actual, false) AS actual, __cm_class_text(p.predicted, false) AS predicted
+    ) FROM __cm_pairs_ AS p
+),
+__cm_found AS (
+    FROM __cm_average(
+        '__cm_cells', __cm_choice('way to average', how, ['macro', 'weighted', 'micro']),
+        __cm_averaged_names(metrics),
+        list_distinct(list_transform(labels, lambda __cm_l: __cm_class_text(__cm_l, ignore_case)))
+    )
+)
+FROM query(__cm_result(
+    "by", ['n', 'missing', 'classes', 'accuracy', 'kappa', 'mcc'] || __cm_averaged_names(metrics),
+    '(SELECT *' || __cm_joined(list_transform(__cm_averaged_names(metrics),
+        lambda __cm_m, __cm_place: ', averages[' || __cm_place || '] AS ' || __cm_m
+    )) || ' FROM __cm_found)'
+));

@@ -1,0 +1,211 @@
+from math import sqrt
+
+import polars as pl
+
+from truth.case import NAN, case, cells
+
+THREE = {"t": list("aaabbcc"), "p": list("aabbcca")}
+ENUM = pl.Enum(["a", "b", "c"])
+CASED = {"t": ["Cat", " cat ", "dog"], "p": ["cat", "cat", "dog\t"]}
+EMPTY = {"t": pl.Series([], dtype=pl.String), "p": pl.Series([], dtype=pl.String)}
+
+
+def pair(actual, predicted, n, **more):
+    return {"actual": actual, "predicted": predicted, "n": n, **more}
+
+
+def one(name, *counts, **more):
+    return cells(*counts, **more) | {"class": name}
+
+
+CASES = [
+    case(
+        "non-empty cells",
+        THREE,
+        [
+            pair("a", "a", 2),
+            pair("a", "b", 1),
+            pair("b", "b", 1),
+            pair("b", "c", 1),
+            pair("c", "a", 1),
+            pair("c", "c", 1),
+        ],
+        "matrix",
+    ),
+    case(
+        "shares of actual",
+        THREE,
+        [{"share": share} for share in (2 / 3, 1 / 3, 0.5, 0.5, 0.5, 0.5)],
+        "matrix",
+        normalize="actual",
+    ),
+    case(
+        "shares of predicted",
+        THREE,
+        [{"share": share} for share in (2 / 3, 0.5, 0.5, 0.5, 1 / 3, 0.5)],
+        "matrix",
+        normalize="predicted",
+    ),
+    case(
+        "shares by segment",
+        {"g": list("xxy"), "t": list("aba"), "p": list("aaa"), "w": [1, 3, 5]},
+        [{"share": 0.25, "n": 1.0}, {"share": 0.75}, {"share": 1.0}],
+        "matrix",
+        normalize="all",
+    ),
+    case(
+        "numbers sort as numbers",
+        {"t": [10, 9], "p": [10, 2]},
+        [pair(9, 2, 1), pair(10, 10, 1)],
+        "matrix",
+    ),
+    case(
+        "integers beside floats",
+        {"t": [1, 2, 3], "p": [1.0, 2.0, NAN]},
+        {"n": 2, "missing": 1, "classes": 2, "accuracy": 1.0},
+        "average",
+    ),
+    case(
+        "text beside numbers",
+        {"t": ["1", "2", "x"], "p": [1.0, 2.0, 2.0]},
+        {"classes": 3, "accuracy": 2 / 3},
+        "average",
+    ),
+    case(
+        "NA is a class",
+        {"t": ["NA", "", "EU"], "p": ["NA", "EU", None]},
+        [one("NA", 1, 0, 0, 0, 2)],
+        "per_class",
+    ),
+    case("case is unclear", CASED, "differ only by case", "matrix"),
+    case(
+        "case ignored",
+        CASED,
+        [pair("cat", "cat", 2), pair("dog", "dog", 1)],
+        "matrix",
+        ignore_case=True,
+    ),
+    case(
+        "case kept",
+        CASED,
+        [pair("Cat", "cat", 1), pair("cat", "cat", 1), pair("dog", "dog", 1)],
+        "matrix",
+        ignore_case=False,
+    ),
+    case(
+        "scores as classes",
+        {"t": [1, 2] * 15, "p": [i / 31 for i in range(1, 31)]},
+        "scores",
+        "per_class",
+    ),
+    case(
+        "square",
+        THREE,
+        [
+            {"actual": "a", "a": 2, "b": 1, "c": 0},
+            {"a": 0, "b": 1, "c": 1},
+            {"a": 1, "b": 0, "c": 1},
+        ],
+        "matrix",
+        wide=True,
+    ),
+    case(
+        "square shares by segment",
+        {"g": list("xy"), "t": list("ab"), "p": list("bb")},
+        [
+            {"g": "x", "a": 0.0, "b": 1.0},
+            {"g": "x", "a": None},
+            {"g": "y", "b": None},
+            {"g": "y", "actual": "b", "b": 1.0},
+        ],
+        "matrix",
+        wide=True,
+        normalize="actual",
+    ),
+    case(
+        "specificity and NPV per class",
+        THREE,
+        [
+            one("a", 2, 1, 1, 3, specificity=0.75, npv=0.75),
+            *(one(c, 1, 1, 1, 4, specificity=0.8, npv=0.8) for c in "bc"),
+        ],
+        "per_class",
+    ),
+    case(
+        "only the segment's classes",
+        {"g": list("xy"), "t": list("ab"), "p": list("ac")},
+        [one("a", 1, 0, 0, 0), one("b", 0, 1, 0, 0), one("c", 0, 0, 1, 0)],
+        "per_class",
+    ),
+    case(
+        "no weight is left over",
+        {"t": list("aab"), "p": list("aba"), "w": [0.1, 0.2, 0.3]},
+        [{"tn": 0.0, "npv": 0.0}, {"tn": 0.1}],
+        "per_class",
+    ),
+    case(
+        "Wilson per class",
+        {"t": list("aab"), "p": list("abb"), "f": [81, 182, 5]},
+        [{"recall_low": 0.2553, "recall_high": 0.3662}, {"specificity_low": 0.2553}],
+        "per_class",
+        tolerance=5e-5,
+        confidence=0.95,
+    ),
+    case(
+        "a declared class that never occurs",
+        {"t": pl.Series(list("aabb"), dtype=ENUM), "p": pl.Series(list("abbb"), dtype=ENUM)},
+        {"classes": 2, "f1": 11 / 15},
+        "average",
+    ),
+    case(
+        "macro",
+        THREE,
+        {"n": 7, "accuracy": 4 / 7, "kappa": 11 / 32, "mcc": 11 / 32, "recall": 5 / 9},
+        "average",
+    ),
+    case(
+        "weighted",
+        THREE,
+        {"recall": 4 / 7, "specificity": 109 / 140},
+        "average",
+        how="weighted",
+        metrics=["recall", "specificity"],
+    ),
+    case("micro", THREE, {"precision": 4 / 7, "f1": 4 / 7}, "average", how="micro"),
+    case(
+        "an ignored class counts as 0",
+        {"t": list("ab"), "p": list("aa")},
+        {"precision": 0.25, "kappa": 0.0, "mcc": None},
+        "average",
+    ),
+    case(
+        "chosen labels",
+        THREE,
+        {"classes": 2, "recall": 1 / 3, "accuracy": 4 / 7},
+        "average",
+        labels=["a", "z"],
+    ),
+    case(
+        "chosen numbers",
+        {"t": [1, 2, 3], "p": [1, 3, 3]},
+        {"precision": 0.5, "recall": 0.5},
+        "average",
+        how="micro",
+        labels=[2, 3],
+    ),
+    case(
+        "large products",
+        {"t": [1, 1, 0, 0], "p": [1, 0, 1, 0], "f": [9 * 10**11, 10**11, 3 * 10**11, 7 * 10**11]},
+        {"mcc": sqrt(6) / 4, "kappa": 0.6},
+        "average",
+    ),
+    case("an unknown average", THREE, "(?i)macro", "average", how="macroo"),
+    case(
+        "empty",
+        EMPTY,
+        {"n": 0, "missing": 0, "classes": 0, "accuracy": None, "f1": None},
+        "average",
+    ),
+    case("empty", EMPTY, [], "per_class"),
+    case("empty", EMPTY, [], "matrix"),
+]
