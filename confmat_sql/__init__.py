@@ -1,6 +1,8 @@
 """Confusion matrices and their ratios by segment, where the predictions already live."""
 
+from confmat_sql.analyses.comparison import compare as compare
 from confmat_sql.analyses.evaluation import evaluate as evaluate
+from confmat_sql.analyses.gates import check as check
 from confmat_sql.analyses.imbalances import explain as explain
 from confmat_sql.analyses.imbalances import imbalance as imbalance
 from confmat_sql.analyses.multiclass import average as average
@@ -21,6 +23,8 @@ from confmat_sql.expressions import predict as predict
 from confmat_sql.expressions import tn as tn
 from confmat_sql.expressions import tp as tp
 from confmat_sql.macros import install as install
+from confmat_sql.reporting.reports import Report as Report
+from confmat_sql.reporting.reports import report as report
 from confmat_sql.tally.files.file import File as File
 from confmat_sql.tally.keys import bands as bands
 from confmat_sql.tally.keys import period as period

@@ -1,17 +1,31 @@
 """The one error type, and the pieces its messages share."""
 
-import difflib
+import re
 from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
     """The data or the options cannot give a right answer. The message says why, and the fix."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(redacted(message))
+
+
+def redacted(text: str) -> str:
+    """Text without the passwords and signatures that URLs carry."""
+    text = re.sub(r"(://[^/\s:@]*):\S*@", r"\1:***@", text)
+    return re.sub(
+        r"(?i)([?&][\w-]*(?:password|pwd|secret|token|sig|signature|credential|key)=)[^&\s\"']+",
+        r"\1***",
+        text,
+    )
+
 
 def quoted(value: object) -> str:
     """Show a user's value on one short line, with control characters spelled out."""
     if not isinstance(value, str):
         return str(value)
+    value = redacted(value)
     shown = value if len(value) <= 60 else value[:57] + "..."
     return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in shown) + '"'
 
@@ -23,6 +37,8 @@ def listed(values: Sequence[object], most: int = 8) -> str:
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """An error for a name that does not exist, with the closest ones that do."""
+    import difflib
+
     by_lower_case = {each.lower(): each for each in known}
     close = difflib.get_close_matches(str(name).lower(), by_lower_case)
     if close:
@@ -35,3 +51,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 def require_choice(kind: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise unknown(kind, value, choices)
+
+
+def missing_extra(purpose: str, extra: str) -> InputError:
+    return InputError(
+        f"{purpose} need a package that is not installed.\n"
+        f'Fix: in your clone of confmat_sql, run: pip install ".[{extra}]"'
+    )

@@ -578,6 +578,74 @@ CREATE OR REPLACE MACRO __cm_value(metric, tp, fn, fp, tn) AS CASE metric
     WHEN 'baseline_accuracy' THEN (CASE WHEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) >= (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) THEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) WHEN (CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) < (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) THEN (CAST(fp AS DOUBLE) + CAST(tn AS DOUBLE)) END / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
 END;
 
+CREATE OR REPLACE MACRO __cm_direction(metric) AS CASE metric
+    WHEN 'accuracy' THEN 1
+    WHEN 'prevalence' THEN 0
+    WHEN 'precision' THEN 1
+    WHEN 'ppv' THEN 1
+    WHEN 'recall' THEN 1
+    WHEN 'sensitivity' THEN 1
+    WHEN 'tpr' THEN 1
+    WHEN 'specificity' THEN 1
+    WHEN 'tnr' THEN 1
+    WHEN 'npv' THEN 1
+    WHEN 'f1' THEN 1
+    WHEN 'f2' THEN 1
+    WHEN 'f05' THEN 1
+    WHEN 'balanced_accuracy' THEN 1
+    WHEN 'mcc' THEN 1
+    WHEN 'kappa' THEN 1
+    WHEN 'error_rate' THEN -1
+    WHEN 'fpr' THEN -1
+    WHEN 'fnr' THEN -1
+    WHEN 'fdr' THEN -1
+    WHEN 'false_omission_rate' THEN -1
+    WHEN 'selection_rate' THEN 0
+    WHEN 'informedness' THEN 1
+    WHEN 'markedness' THEN 1
+    WHEN 'jaccard' THEN 1
+    WHEN 'gmean' THEN 1
+    WHEN 'lift' THEN 1
+    WHEN 'lr_positive' THEN 1
+    WHEN 'lr_negative' THEN -1
+    WHEN 'odds_ratio' THEN 1
+    WHEN 'baseline_accuracy' THEN 0
+END;
+
+CREATE OR REPLACE MACRO __cm_paired_rows(metric) AS CASE metric
+    WHEN 'accuracy' THEN [1, 1]
+    WHEN 'prevalence' THEN NULL::INT[]
+    WHEN 'precision' THEN NULL::INT[]
+    WHEN 'ppv' THEN NULL::INT[]
+    WHEN 'recall' THEN [1, 0]
+    WHEN 'sensitivity' THEN [1, 0]
+    WHEN 'tpr' THEN [1, 0]
+    WHEN 'specificity' THEN [0, 1]
+    WHEN 'tnr' THEN [0, 1]
+    WHEN 'npv' THEN NULL::INT[]
+    WHEN 'f1' THEN NULL::INT[]
+    WHEN 'f2' THEN NULL::INT[]
+    WHEN 'f05' THEN NULL::INT[]
+    WHEN 'balanced_accuracy' THEN NULL::INT[]
+    WHEN 'mcc' THEN NULL::INT[]
+    WHEN 'kappa' THEN NULL::INT[]
+    WHEN 'error_rate' THEN [1, 1]
+    WHEN 'fpr' THEN [0, 1]
+    WHEN 'fnr' THEN [1, 0]
+    WHEN 'fdr' THEN NULL::INT[]
+    WHEN 'false_omission_rate' THEN NULL::INT[]
+    WHEN 'selection_rate' THEN NULL::INT[]
+    WHEN 'informedness' THEN NULL::INT[]
+    WHEN 'markedness' THEN NULL::INT[]
+    WHEN 'jaccard' THEN NULL::INT[]
+    WHEN 'gmean' THEN NULL::INT[]
+    WHEN 'lift' THEN NULL::INT[]
+    WHEN 'lr_positive' THEN NULL::INT[]
+    WHEN 'lr_negative' THEN NULL::INT[]
+    WHEN 'odds_ratio' THEN NULL::INT[]
+    WHEN 'baseline_accuracy' THEN NULL::INT[]
+END;
+
 CREATE OR REPLACE MACRO __cm_shared_stages() AS
     [
         ', coalesce((tp_squares / NULLIF(tp, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tp_scale, coalesce((fn_squares / NULLIF(fn, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fn_scale, coalesce((fp_squares / NULLIF(fp, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fp_scale, coalesce((tn_squares / NULLIF(tn, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tn_scale',
@@ -843,9 +911,11 @@ CREATE OR REPLACE MACRO __cm_takes_part(weight, frequency) AS CASE
 END;
 
 -- Returns segment, actual, predicted, candidate, row_count, weight, squares and names.
--- `scored` stands in for an omitted `predicted`. `weight` is `row_count` when there are no weights.
+-- With `uses_scores`, the two `scored` stand in for `predicted` and `candidate`, which get the name
+-- 'NULL'. `weight` is `row_count` when there are no weights.
 CREATE OR REPLACE MACRO __cm_tally(
-    source, "by", actual, predicted, candidate, scored, weight, frequency, flags_only, options_pass
+    source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+    weight, frequency, flags_only, options_pass
 ) AS TABLE
 WITH __cm_counted AS (
     SELECT
@@ -857,9 +927,13 @@ WITH __cm_counted AS (
         END AS __cm_actual,
         struct_extract(
             {label: predicted, scored: scored},
-            CASE WHEN __cm_omitted(predicted) THEN 'scored' ELSE 'label' END
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_predicted,
-        candidate AS __cm_candidate,
+        struct_extract(
+            {label: candidate, scored: scored_candidate},
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
+        ) AS __cm_candidate,
+        uses_scores AS __cm_uses_scores,
         CASE
             WHEN __cm_omitted(min(frequency)) THEN count(*)
             ELSE sum(CASE WHEN __cm_is_known(frequency) THEN frequency::BIGINT ELSE 1 END)::BIGINT
@@ -878,14 +952,15 @@ WITH __cm_counted AS (
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
       AND (NOT flags_only OR __cm_guard(actual, __cm_is_weightless(weight, frequency)))
-      AND (NOT flags_only OR __cm_guard(predicted, __cm_is_weightless(weight, frequency)))
+      AND (NOT flags_only OR uses_scores OR __cm_guard(predicted, __cm_is_weightless(weight, frequency)))
+      AND (NOT flags_only OR uses_scores OR __cm_guard(candidate, __cm_is_weightless(weight, frequency)))
     GROUP BY ALL
 )
 FROM query(
     'SELECT {' || __cm_per_key("by", '@: @, ') || '__cm_whole: true} AS segment,
         __cm_actual AS actual, __cm_predicted AS predicted, __cm_candidate AS candidate,
         __cm_row_count AS row_count, __cm_weight AS weight, __cm_squares AS squares,
-        __cm_names AS names
+        CASE WHEN __cm_uses_scores THEN [__cm_names[1], ''NULL'', ''NULL''] ELSE __cm_names END AS names
     FROM __cm_counted'
     -- Without keys, an empty table is still one segment.
     || CASE WHEN __cm_list("by") = [] THEN
@@ -1007,12 +1082,12 @@ END;
 
 -- Returns the tally with BOOLEAN labels. `scored` keeps what stood in for `predicted`.
 CREATE OR REPLACE MACRO __cm_decoded(
-    source, "by", actual, predicted, candidate, scored, positive, negative, other, weight, frequency,
-    options_pass
+    source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+    positive, negative, other, weight, frequency, options_pass
 ) AS TABLE
 WITH __cm_tallied AS MATERIALIZED (
-    FROM __cm_tally(source, "by", actual, predicted, candidate, scored, weight, frequency,
-        positive IS NULL, options_pass)
+    FROM __cm_tally(source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+        weight, frequency, positive IS NULL, options_pass)
 )
 SELECT
     t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,
@@ -1047,8 +1122,8 @@ SELECT
         __cm_sum(t.row_count, NOT t.actual AND t.predicted IS NOT NULL)
     ) AS rarer_rows
 FROM __cm_decoded(
-    source, "by", actual, predicted, NULL, cm_predict(score, threshold), positive, negative, other,
-    weight, frequency,
+    source, "by", actual, predicted, NULL, __cm_omitted(predicted), cm_predict(score, threshold), NULL,
+    positive, negative, other, weight, frequency,
     CASE
         WHEN __cm_omitted(predicted) <> __cm_omitted(score)
          AND __cm_omitted(score) = __cm_omitted(threshold) THEN true
@@ -1329,7 +1404,7 @@ CREATE OR REPLACE MACRO __cm_by_score(
 ) AS TABLE
 WITH __cm_scored AS (
     FROM __cm_decoded(
-        source, "by", actual, NULL, NULL, score, positive, negative, other, weight, frequency, true)
+        source, "by", actual, NULL, NULL, true, score, NULL, positive, negative, other, weight, frequency, true)
 )
 -- There may be a row per row of the table, and plain keys group much faster than a struct.
 FROM query('
@@ -1507,7 +1582,7 @@ WITH __cm_tallied AS MATERIALIZED (
         t.segment, t.row_count, t.weight, t.squares, t.names,
         __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
         __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
-    FROM __cm_tally(source, "by", actual, predicted, NULL, NULL, weight, frequency, false, true) AS t
+    FROM __cm_tally(source, "by", actual, predicted, NULL, false, NULL, NULL, weight, frequency, false, true) AS t
 ),
 __cm_seen AS (
     SELECT
@@ -1687,4 +1762,151 @@ FROM query(__cm_result(
     '(SELECT *' || __cm_joined(list_transform(__cm_averaged_names(metrics),
         lambda __cm_m, __cm_place: ', averages[' || __cm_place || '] AS ' || __cm_m
     )) || ' FROM __cm_found)'
+));
+
+-- Two models --------------------------------------------------------------------------------------
+
+-- Exact below 25 discordant rows, and otherwise chi-square without continuity correction.
+CREATE OR REPLACE MACRO __cm_mcnemar(b, c) AS CASE
+    WHEN b + c < 25 THEN least(1, 2 * pow(0.5, b + c) * list_sum(list_transform(
+        range(least(b, c)::BIGINT + 1),
+        lambda k: round(exp(lgamma(b + c + 1) - lgamma(k + 1) - lgamma(b + c - k + 1)))
+    )))
+    ELSE __cm_two_tails(abs(b - c) / sqrt(b + c))
+END;
+
+-- Four cells, then each of them a little higher and a little lower.
+CREATE OR REPLACE MACRO __cm_nudged(t) AS [t] || flatten(list_transform([1, 2, 3, 4], lambda i: [
+    list_transform(t, lambda x, j: CASE WHEN j = i THEN x * 1.001 ELSE x END),
+    list_transform(t, lambda x, j: CASE WHEN j = i THEN x * 0.999 ELSE x END)
+]));
+
+-- A metric's slope in each of the cells `t`, from its values `v` at __cm_nudged(t).
+CREATE OR REPLACE MACRO __cm_slopes(t, v) AS list_transform(
+    t, lambda x, i: CASE WHEN x > 0 THEN (v[2 * i] - v[2 * i + 1]) / (0.002 * x) ELSE 0 END
+);
+
+-- For the eight kinds of row, how much one more moves the difference between the models.
+CREATE OR REPLACE MACRO __cm_pulls(b, c) AS
+    [c[1] - b[1], c[2] - b[1], c[1] - b[2], c[2] - b[2], c[3] - b[3], c[4] - b[3], c[3] - b[4], c[4] - b[4]];
+
+CREATE OR REPLACE MACRO __cm_spread(squares, pulls) AS
+    list_sum(list_transform(pulls, lambda x, i: squares[i] * x * x));
+
+-- Returns, for each segment and metric, both models' values and a paired test of their difference.
+-- In `cells`, `predicted` is the baseline.
+CREATE OR REPLACE MACRO __cm_compare(cells, names, confidence) AS TABLE
+WITH __cm_kinds AS (
+    -- The eight kinds of row, by actual, baseline and candidate, with true before false.
+    SELECT *, 8 - 4 * actual::INT - 2 * predicted::INT - candidate::INT AS kind FROM query_table(cells)
+),
+__cm_eights AS (
+    SELECT
+        segment, __cm_sum(weight, kind IS NOT NULL) AS n, __cm_sum(row_count, kind IS NULL) AS missing,
+        list(kind) AS kinds, list(weight::DOUBLE) AS weights, list(squares::DOUBLE) AS all_squares
+    FROM __cm_kinds GROUP BY segment
+),
+__cm_summed AS (
+    SELECT
+        segment, n, missing,
+        list_transform(range(1, 9), lambda k:
+            coalesce(list_sum(list_filter(weights, lambda x, i: kinds[i] = k)), 0)) AS w,
+        list_transform(range(1, 9), lambda k:
+            coalesce(list_sum(list_filter(all_squares, lambda x, i: kinds[i] = k)), 0)) AS squares
+    FROM __cm_eights
+),
+__cm_tables AS (
+    SELECT
+        *, unnest(names) AS metric, unnest(range(len(names))) AS place,
+        list_transform(
+            [[w[1] + w[2], w[3] + w[4], w[5] + w[6], w[7] + w[8]],
+             [w[1] + w[3], w[2] + w[4], w[5] + w[7], w[6] + w[8]],
+             [w[1] + (w[2] + w[3]) / 2, w[4] + (w[2] + w[3]) / 2, w[5] + (w[6] + w[7]) / 2, w[8] + (w[6] + w[7]) / 2]],
+            lambda t: __cm_nudged(t)
+        ) AS tables  -- the baseline's, the candidate's, and their mean
+    FROM __cm_summed
+),
+__cm_values AS (
+    SELECT *, list_transform(tables, lambda nudged:
+        list_transform(nudged, lambda c: __cm_value(metric, c[1], c[2], c[3], c[4]))) AS v
+    FROM __cm_tables
+),
+__cm_sloped AS (
+    SELECT
+        * EXCLUDE (tables, v), v[1][1] AS baseline, v[2][1] AS candidate, v[2][1] - v[1][1] AS difference,
+        list_transform([1, 2, 3], lambda m: __cm_slopes(tables[m][1], v[m])) AS slopes,
+        CASE WHEN typeof(n) = 'BIGINT' THEN __cm_paired_rows(metric) END AS paired
+    FROM __cm_values
+),
+__cm_pulled AS (
+    SELECT *, __cm_pulls(slopes[1], slopes[2]) AS pulls, __cm_pulls(slopes[3], slopes[3]) AS null_pulls
+    FROM __cm_sloped
+),
+__cm_spreads AS (
+    SELECT
+        *, __cm_spread(squares, pulls) AS variance, __cm_spread(squares, null_pulls) AS null_variance,
+        list_sum(list_transform(null_pulls, lambda x, i: w[i] * abs(x))) AS discord,
+        -- Rows that only the baseline, or only the candidate, got right.
+        paired[1] * w[2] + paired[2] * w[7] AS only_baseline, paired[1] * w[3] + paired[2] * w[6] AS only_candidate
+    FROM __cm_pulled
+),
+__cm_scaled AS (
+    -- With under 100 effective discordant rows the delta method is too sure, so the test also
+    -- allows for the variance that interchangeable models would have.
+    SELECT *, abs(difference) / sqrt(nullif(
+        CASE WHEN discord * discord < 100 * null_variance THEN greatest(variance, null_variance) ELSE variance END, 0
+    )) AS z
+    FROM __cm_spreads
+),
+__cm_tested AS (
+    SELECT *, CASE
+        WHEN difference IS NULL THEN NULL
+        WHEN paired IS NOT NULL THEN __cm_mcnemar(only_baseline, only_candidate)
+        WHEN z IS NOT NULL THEN least(1, __cm_two_tails(z))
+        ELSE (abs(difference) < 1e-12)::DOUBLE
+    END AS p_value
+    FROM __cm_scaled
+),
+__cm_ranked AS (
+    SELECT *, p_value * count(p_value) OVER (PARTITION BY place)
+        / row_number() OVER (PARTITION BY place ORDER BY p_value NULLS LAST) AS step
+    FROM __cm_tested
+),
+__cm_corrected AS (
+    -- Benjamini and Hochberg, over a metric's segments.
+    SELECT *, min(step) OVER (PARTITION BY place ORDER BY p_value DESC NULLS FIRST) AS q_value
+    FROM __cm_ranked
+)
+SELECT
+    segment, place, metric, n, missing, baseline, candidate, difference,
+    difference - __cm_z(confidence) * sqrt(variance) AS low,
+    difference + __cm_z(confidence) * sqrt(variance) AS high,
+    p_value, q_value,
+    CASE sign(difference) * __cm_direction(metric) * (q_value < 1 - confidence)::INT
+        WHEN 1 THEN 'better' WHEN -1 THEN 'worse' ELSE 'unclear'
+    END AS verdict
+FROM __cm_corrected;
+
+-- Returns the keys, metric, n, missing, baseline, candidate, difference, low, high, p_value, q_value
+-- and verdict. With `threshold` (one, or a list of two) the models' columns are scores.
+CREATE OR REPLACE MACRO cm_compare(
+    source, actual, baseline, candidate, threshold := NULL, "by" := NULL, positive := NULL,
+    negative := NULL, other := NULL, weight := NULL, frequency := NULL,
+    metrics := ['accuracy', 'recall', 'specificity', 'precision'], confidence := 0.95
+) AS TABLE
+WITH __cm_cells AS (
+    FROM __cm_decoded(
+        source, "by", actual, baseline, candidate, NOT __cm_omitted(threshold),
+        cm_predict(baseline, __cm_list(threshold)[1]), cm_predict(candidate, __cm_list(threshold)[-1]),
+        positive, negative, other, weight, frequency,
+        CASE WHEN len(__cm_list(threshold)) <= 2 THEN true
+            ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END
+    )
+),
+__cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))
+FROM query(__cm_result(
+    "by",
+    ['metric', 'n', 'missing', 'baseline', 'candidate', 'difference', 'low', 'high', 'p_value', 'q_value',
+     'verdict'],
+    '__cm_found', last_order := 'place, '
 ));

@@ -1,4 +1,9 @@
 import json
+import os
+import pty
+import signal
+import subprocess
+import sys
 
 import duckdb
 import polars as pl
@@ -77,3 +82,139 @@ def test_bad_input_exits_2_with_one_message(arguments, odd_table):
     result = run("evaluate", odd_table, *LABELS, *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert result.stderr.count("Error:") == 1
+
+
+CSV = "g,age,t,p\na,9,1,1\na,10,1,0\nb,100,0,0\nb,9,1,1\n"
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "t.csv").write_text(CSV)
+    return tmp_path / "t.csv"
+
+
+def test_every_table_function_is_a_command_with_an_example():
+    names = (
+        "evaluate from-counts imbalance explain sweep best-threshold auc matrix per-class average"
+    )
+    for name in [*names.split(), "compare", "check", "report"]:
+        assert f"confmat {name} " in run(name, "--help").stdout.split("Example")[1]
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows"),
+    [("age >= 10", 2), ("G = 'a' AND age < 10", 1), ("g IN ('z')", 0), ("true", 4)],
+)
+def test_where_on_standard_input(condition, rows):
+    result = run("evaluate", "-", *LABELS, "--where", condition, "--format=json", input=CSV)
+    assert json.loads(result.stdout)[0]["n"] == rows
+
+
+@pytest.mark.parametrize("condition", ["age >", "nope = 1", "g + 1", "g"])
+def test_a_bad_condition(condition, table):
+    assert run("evaluate", table, *LABELS, "--where", condition).exit_code == 2
+
+
+@pytest.mark.parametrize("command", ["check", "report"])
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        (["--require", "recall >= 0.5"], 0),
+        (["--require", "recall >= 0.6", "--by", "g"], 1),
+        (["--require", "specificity >= 0.5", "--by", "g"], 1),
+        (["--require", "specificity >= 0.5", "--by", "g", "--min-rows", "1"], 0),
+        (["--require", "recall >= 0", "--by", "g", "--min-rows", "3"], 1),
+        (["--require", "fp <= 5", "--where", "age < 0"], 1),
+        (["--require", "fp <= 5", "--where", "age < 0", "--by", "g"], 1),
+        (["--require", "recal >= 0.5"], 2),
+    ],
+)
+def test_gates_set_the_status(command, options, status, table):
+    assert run(command, table, *LABELS, *options).exit_code == status
+
+
+def test_a_failed_gate_still_publishes_and_counts_roll_up(table, tmp_path):
+    outputs = [tmp_path / name for name in ("r.html", "r.md", "c.parquet", "c.csv", "c.json")]
+    options = ["--by", "g", "--by", "age:10", "--require", "recall > 0.9", "--quiet"]
+    result = run("report", table, *LABELS, *options, *(f"--out={path}" for path in outputs))
+    assert (result.exit_code, result.output) == (1, "")
+    assert "Failed" in outputs[0].read_text()
+    assert pl.read_parquet(outputs[2]).select("g", "age", "n").height == 4
+    for stored in outputs[2:]:
+        assert "finds 2 of 3 positives" in " ".join(
+            run("report", stored, "--by", "g").stdout.split()
+        )
+
+
+def test_an_output_never_replaces_or_joins_the_input(table, tmp_path):
+    (tmp_path / "link.csv").symlink_to(table)
+    for source, out in (
+        (table, table),
+        (table, "link.csv"),
+        (tmp_path, "new.csv"),
+        (tmp_path / "*.csv", "new.csv"),
+    ):
+        result = run("report", source, *LABELS, "--out", tmp_path / out)
+        assert (result.exit_code, table.read_text()) == (2, CSV)
+        assert "part of the input" in result.stderr
+
+
+def process(*arguments, before="", **options):
+    script = f"{before}\nfrom confmat_sql.cli import main\nmain()"
+    return subprocess.Popen(
+        [sys.executable, "-c", script, *map(str, arguments)], stderr=subprocess.PIPE, **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "status"),
+    [
+        ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))", 2),
+        ("import os; os.fsync = lambda _: os.kill(os.getpid(), 9)", -9),
+    ],
+    ids=["full disk", "kill"],
+)
+def test_old_outputs_survive(before, status, table, tmp_path):
+    outputs = [tmp_path / "counts.csv", tmp_path / "report.html"]
+    for path in outputs:
+        path.write_text("yesterday")
+    with process(
+        "report", table, *LABELS, *(f"--out={path}" for path in outputs), before=before
+    ) as running:
+        assert running.wait() == status
+    assert [path.read_text() for path in outputs] == ["yesterday"] * 2
+
+
+def test_a_closed_pipe_is_quiet(table):
+    with process(
+        "sweep", table, "--actual=t", "--score=age", "--thresholds=9999", stdout=subprocess.PIPE
+    ) as running:
+        running.stdout.close()
+        assert (running.wait(), running.stderr.read()) == (141, b"")
+
+
+def test_a_long_run_shows_progress_and_stops_cleanly():
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "confmat_sql", "evaluate", "-", *LABELS]
+    terminal = {"stderr": theirs, "env": os.environ | {"TERM": "xterm"}}
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **terminal,
+    ) as running:
+        os.close(theirs)
+        shown = b""
+        while b"Counting" not in shown:
+            shown += os.read(ours, 4096)
+        running.send_signal(signal.SIGINT)
+        assert running.wait() == 130
+    shown += os.read(ours, 65536)
+    assert b"Stopped." in shown
+    assert b"Traceback" not in shown
+
+
+def test_completion_offers_columns(table):
+    assert "_CONFMAT_COMPLETE" in run("completion", "bash").stdout
+    words = {"COMP_WORDS": f"confmat evaluate {table} --actual a", "COMP_CWORD": "4"}
+    assert run(env=words | {"_CONFMAT_COMPLETE": "bash_complete"}).stdout == "plain,age\n"

@@ -3,8 +3,10 @@
 import gzip
 from datetime import date
 
+import duckdb
 import polars as pl
 import pytest
+import xlsxwriter
 
 import confmat_sql as cm
 
@@ -173,3 +175,97 @@ def test_paths_that_cannot_be_read(names, source, message, tmp_path):
         saved(tmp_path, CLEAN, name)
     with pytest.raises(cm.InputError, match=message):
         counted(tmp_path / source)
+
+
+TABLE = pl.read_csv(CLEAN.encode())
+
+
+def workbook(path, **sheets):
+    with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for place, row in enumerate(rows):
+                sheet.write_row(place, 1, row)
+    return path
+
+
+def database(path, **tables):
+    with duckdb.connect(path) as connection:
+        for name, table in tables.items():
+            connection.from_arrow(table.to_arrow()).create(name)
+    return path
+
+
+WRITERS = {
+    "t.jsonl": TABLE.write_ndjson,
+    "t.ndjson.gz": lambda path: path.write_bytes(gzip.compress(TABLE.write_ndjson().encode())),
+    "windows.jsonl": lambda path: path.write_text(
+        TABLE.write_ndjson().replace("\n", "\r\n\r\n"), "utf-8-sig"
+    ),
+    "t.json": TABLE.write_json,
+    "t.arrow": TABLE.write_ipc,
+    "t.arrows": TABLE.write_ipc_stream,
+    "t.xlsx": TABLE.write_excel,
+    "titled.xlsx": lambda path: workbook(
+        path,
+        notes=[["Read me"]],
+        data=[["March"], [], ["ID", " Region", "LABEL", "Score"], [], *TABLE.rows()],
+    ),
+    "delta": TABLE.write_delta,
+    "t.duckdb": lambda path: database(path, predictions=TABLE),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_format(name, tmp_path):
+    WRITERS[name](tmp_path / name)
+    assert counted(tmp_path / name) == EXPECTED
+
+
+def test_delta_reads_only_the_current_version(tmp_path):
+    TABLE.write_delta(tmp_path)
+    TABLE.write_delta(tmp_path, mode="overwrite")
+    assert counted(tmp_path) == EXPECTED
+
+
+def test_a_late_type_in_json_lines_is_not_lost(tmp_path):
+    lines = '{"region": "EU", "label": 1, "score": 0}\n' * 30_000
+    lines += '{"region": 7, "label": true, "score": 0.75}\n{"label": "0", "score": NaN}\n'
+    rows = counted(saved(tmp_path, lines, "t.jsonl"))
+    assert rows == [("7", 1, 0, 0, 0, 0), ("EU", 0, 30_000, 0, 0, 0), (None, 0, 0, 0, 0, 1)]
+
+
+def test_a_workbook_keeps_digits_dates_and_text(tmp_path):
+    rows = [
+        ["region", "label", "score", "day"],
+        ["007", True, 0.49999999999, date(2024, 2, 1)],
+        [7, "yes", "NA", None],
+    ]
+    path = workbook(tmp_path / "t.xlsx", data=rows)
+    assert counted(path) == [("007", 0, 1, 0, 0, 0), ("7", 0, 0, 0, 0, 1)]
+    assert counted(path, by="day")[0][0] == date(2024, 2, 1)
+
+
+def test_several_sheets_or_tables_need_a_name(tmp_path):
+    rows = [TABLE.columns, *TABLE.rows()]
+    sources = {
+        "sheet": workbook(tmp_path / "t.xlsx", old=rows[:2], new=rows),
+        "table": database(tmp_path / "t.duckdb", old=TABLE[:1], new=TABLE),
+    }
+    for option, path in sources.items():
+        with pytest.raises(cm.InputError, match=f"--{option}"):
+            counted(path)
+        assert counted(cm.File(path, **{option: "new"})) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.xlsx", "t.arrow", "t.duckdb", "t.csv.gz"])
+def test_a_damaged_file(name, tmp_path):
+    with pytest.raises(cm.InputError):
+        counted(saved(tmp_path, b"\x1f\x8b\x08 half of something", name))
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.csv"])
+def test_a_url_goes_to_the_reader(name, tmp_path):
+    TABLE.write_parquet(tmp_path / "t.parquet")
+    saved(tmp_path, SEMICOLONS, "t.csv")
+    assert counted((tmp_path / name).as_uri()) == EXPECTED

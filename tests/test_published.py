@@ -113,3 +113,20 @@ def test_yardstick_matrix(reference):
     fold = pl.scan_csv(reference / "hpc_cv.csv").filter(Resample="Fold01").with_columns(classes)
     square = cm.matrix(fold, "obs", "pred", wide=True)
     assert square.drop("actual").to_numpy().T.tolist() == expected["matrix"]
+
+
+@pytest.mark.parametrize("interface", [POLARS, MACROS], ids=lambda each: each.name)
+def test_ecg_mcnemar(interface, reference, tmp_path):
+    published = json.loads((reference / "ecg_expected.json").read_text())
+    exams, checked = pl.read_csv(reference / "ecg.csv"), 0
+    for expected in published["mcnemar"]:
+        table = exams.filter(diagnosis=expected["diagnosis"])
+        # The paper uses chi-square throughout, and we do from 25 discordant rows.
+        if (table[expected["a"]] != table[expected["b"]]).sum() >= 25:
+            options = {"actual": "truth", "baseline": expected["a"], "candidate": expected["b"]}
+            result = interface.run("compare", table, options | {"metrics": ["accuracy"]}, tmp_path)
+            assert result["p_value"].item() == pytest.approx(
+                expected["p_value"], abs=published["abs_tol"]
+            )
+            checked += 1
+    assert checked >= 4

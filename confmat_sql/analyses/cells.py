@@ -90,7 +90,7 @@ def column_name(option: str, name: object) -> str:
 
 
 def prediction_field(
-    predicted: str | None, score: str | None, threshold: float | str | None, classes: Classes
+    predicted: str | None, score: str | None, threshold: object, classes: Classes
 ) -> Field:
     """The model's answer: a column of labels, or scores and a threshold."""
     if (predicted is None) == (score is None) or (score is None) != (threshold is None):

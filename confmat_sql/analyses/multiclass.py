@@ -7,7 +7,7 @@ import polars as pl
 
 from confmat_sql.analyses.cells import Segments, column_name, request_for
 from confmat_sql.analyses.measures import measured, measures
-from confmat_sql.analyses.relational import analyse
+from confmat_sql.analyses.relational import analyse, with_row_counts
 from confmat_sql.catalogue.metric import Metric
 from confmat_sql.catalogue.selection import Metrics, select_metrics
 from confmat_sql.errors import InputError, quoted, require_choice
@@ -150,12 +150,9 @@ def pairs_of(
     coded = code_classes(
         request, tally, ignore_case=ignore_case, is_untyped=is_untyped, chosen=chosen
     )
-    frame = coded.tally.rename({"rows": "row_count"})
-    if "weight" not in frame.columns:
-        frame = frame.with_columns(weight="row_count", squares="row_count")
-    if frame.is_empty() and not request.keys:
-        frame = frame.clear(1)  # Without keys, an empty table is still one segment.
-    return Pairs(Segments(request.keys, frame), coded.classes, coded.chosen or None)
+    return Pairs(
+        with_row_counts(Segments(request.keys, coded.tally)), coded.classes, coded.chosen or None
+    )
 
 
 def _count(

@@ -17,6 +17,7 @@ import polars as pl
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.catalogue import to_sql
 from confmat_sql.catalogue.metric import Metric
+from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.errors import InputError
 from confmat_sql.macros import CREATE, macro_script
 from confmat_sql.tally.dialects import Dialect
@@ -27,15 +28,47 @@ if TYPE_CHECKING:
 Argument = str | float | Sequence[str] | Sequence[float] | None
 
 _SQL = Dialect()
-
-
-def value_macro(metrics: Iterable[Metric]) -> str:
-    """`__cm_value`, by which an analysis computes a metric that it knows only by name."""
-    cases = "".join(
-        f"    WHEN {_SQL.text(metric.name)} THEN {to_sql.over(metric.over_cells)}\n"
-        for metric in metrics
+# Where a metric is the share of some classes' rows that are right, or wrong, McNemar's test fits.
+# The two numbers say whether those are the positives, and the negatives.
+_PAIRED_ROWS: dict[object, str] = {
+    frozenset(map(frozenset, sides)): classes
+    for sides, classes in (
+        ((("tp", "tn"), ("fn", "fp")), "[1, 1]"),
+        ((("tp",), ("fn",)), "[1, 0]"),
+        ((("tn",), ("fp",)), "[0, 1]"),
     )
-    return f"__cm_value(metric, tp, fn, fp, tn) AS CASE metric\n{cases}END"
+}
+
+
+def metric_macros(metrics: Iterable[Metric]) -> list[str]:
+    """The macros by which an analysis uses a metric that it knows only by name."""
+    formulas, directions, paired = [], [], []
+    for metric in metrics:
+        when = f"\n    WHEN {_SQL.text(metric.name)} THEN "
+        formulas.append(when + to_sql.over(metric.over_cells))
+        directions.append(when + str({"higher": 1, "lower": -1, "neither": 0}[metric.better]))
+        share = share_of(metric.over_cells)
+        sides = (
+            frozenset(map(frozenset, (share.hits, share.misses)))
+            if share and share.odds == 1
+            else None
+        )
+        paired.append(when + _PAIRED_ROWS.get(sides, "NULL::INT[]"))
+    heads = ("value(metric, tp, fn, fp, tn)", "direction(metric)", "paired_rows(metric)")
+    bodies = (formulas, directions, paired)
+    return [
+        f"__cm_{head} AS CASE metric{''.join(body)}\nEND"
+        for head, body in zip(heads, bodies, strict=True)
+    ]
+
+
+def with_row_counts(tally: Segments) -> Segments:
+    """A tally in the columns that the macros' own has."""
+    frame = tally.frame.rename({"rows": "row_count"})
+    if "weight" not in frame.columns:
+        frame = frame.with_columns(weight="row_count", squares="row_count")
+    # Without keys, an empty table is still one segment.
+    return tally.having(frame.clear(1) if frame.is_empty() and not tally.keys else frame)
 
 
 def analyse(
@@ -56,9 +89,10 @@ def analyse(
         frame = frame.with_columns(segment=pl.lit(0, pl.UInt32))
     call = f"{macro}({', '.join(map(_literal, ['tally', *arguments]))})"
     with _database(os.getpid()).cursor() as connection:
-        if metrics:
+        for definition in metric_macros(metrics) if metrics else ():
             # Temporary, so that it hides the catalogue's from this call alone.
-            connection.execute(f"CREATE TEMP MACRO {value_macro(metrics)}")
+            if definition[: definition.index("(") + 1] in _definitions()[macro]:
+                connection.execute(f"CREATE TEMP MACRO {definition}")
         connection.register("tally", frame.drop(keys).to_arrow())
         try:
             # Through a table, because a relation would plan the analysis twice.
@@ -84,12 +118,17 @@ def _literal(value: Argument) -> str:
 
 
 @cache
+def _definitions() -> dict[str, str]:
+    script = re.sub(r"(?m)^ *--.*$", "", macro_script())
+    return {text[: text.index("(")]: text for text in script.split(CREATE)[1:]}
+
+
+@cache
 def _database(_process: int) -> duckdb.DuckDBPyConnection:
     """One per process, since a forked child cannot use its parent's threads."""
     import duckdb
 
-    script = re.sub(r"(?m)^ *--.*$", "", macro_script())
-    definitions = {text[: text.index("(")]: text for text in script.split(CREATE)[1:]}
+    definitions = _definitions()
     needed = {name for name, text in definitions.items() if re.match(r"\w+\(\s*cells\b", text)}
     # A macro stands after those that it calls.
     for name in reversed(definitions):

@@ -1,12 +1,14 @@
 """Options that several commands share, and how their text becomes arguments."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 
 from confmat_sql.catalogue.selection import Metrics
-from confmat_sql.tally.files.file import EXTENSIONS, File
+from confmat_sql.errors import InputError
+from confmat_sql.tally.files.file import EXTENSIONS
 from confmat_sql.tally.keys import UNITS, Key, bands, period
 from confmat_sql.tally.request import Engine
 from confmat_sql.tally.sources import engine_for
@@ -30,6 +32,11 @@ def number_or_column(_context: object, _option: object, text: str | None) -> flo
         return text
 
 
+def threshold_pair(context: object, option: object, text: str | None) -> object:
+    each = [number_or_column(context, option, part) for part in text.split(",")] if text else [None]
+    return each[0] if len(each) == 1 else each
+
+
 def thresholds(_context: object, _option: object, text: str | None) -> object:
     if text is None or text == "all":
         return text
@@ -49,7 +56,18 @@ def _metrics(_context: object, _option: object, texts: Sequence[str]) -> Metrics
 
 
 def column(name: str, help_text: str, *, required: bool = False) -> Callable[[Any], Any]:
-    return click.option(name, metavar="COLUMN", help=help_text, required=required)
+    return click.option(
+        name, metavar="COLUMN", help=help_text, required=required, shell_complete=_columns
+    )
+
+
+def _columns(context: click.Context, _option: object, start: str) -> list[str]:
+    source = context.params.get("source") or next(iter(context.args), "")
+    try:
+        names = engine_for(source, "").names if os.path.exists(source) else []
+    except InputError:
+        return []
+    return [name for name in names if name.startswith(start)]
 
 
 actual = column("--actual", "The true labels.", required=True)
@@ -84,6 +102,7 @@ by = combined(
     click.option(
         "--by",
         metavar="KEYS",
+        shell_complete=_columns,
         multiple=True,
         help="Segment by these, separated by commas: a column, a period such as ts:week "
         f"({', '.join(UNITS)}), or bands such as age:25:45:65. Repeatable.",
@@ -114,21 +133,33 @@ require = click.option(
 total = click.option("--total", is_flag=True, help="Add a last row for the whole table.")
 
 
+min_rows = click.option(
+    "--min-rows",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Skip a rule where its denominator has fewer rows.",
+)
+source = click.argument("source", type=click.Path(allow_dash=True, readable=False))
 reading = combined(
+    click.option("--where", metavar="SQL", help="Keep the rows that meet this condition."),
     click.option(
         "--input-format", type=click.Choice(list(EXTENSIONS)), help="Where the name does not tell."
     ),
     click.option("--separator", metavar="CHARACTER", help="A CSV's, where it is not detected."),
     click.option("--decimal", type=click.Choice([".", ","]), help="Where 1,234 is in doubt."),
     click.option("--encoding", metavar="NAME", help="A text file's, where it is not UTF-8."),
+    click.option("--sheet", metavar="NAME", help="A workbook's, where several could be meant."),
+    click.option("--table", metavar="NAME", help="A database's table or view."),
 )
 
 
-def engine(source: str, options: dict[str, Any]) -> Engine:
-    """Take the options of `reading` out of `options`, and open the source."""
-    settings = {name: options.pop(name) for name in ("separator", "decimal", "encoding")}
-    file = File(source, format=options.pop("input_format"), **settings)
-    return engine_for(file, options.get("actual") or "tp")
+def out(formats: str) -> Callable[[Any], Any]:
+    help_text = f"Write a file: {formats}. Repeatable."
+    return click.option("--out", type=click.Path(), metavar="FILE", multiple=True, help=help_text)
+
+
+def without_omitted(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def groupings(engine: Engine, options: dict[str, Any]) -> list[list[Key]]:

@@ -1,36 +1,75 @@
 """`confmat report` and `confmat demo`."""
 
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
+import confmat_sql as cm
 from confmat_sql.bundled import bundled_path
 from confmat_sql.cli import options
+from confmat_sql.cli.running import open_source, progress
+from confmat_sql.reporting.reports import PAGES
+from confmat_sql.reporting.saving import check_outputs
+
+_EXAMPLES = """\b
+Examples:
+  confmat report predictions.parquet --actual label --score score --threshold 0.5 \\
+      --by region --by region,channel --require "recall >= 0.8" --out report.html --out counts.parquet
+  confmat report predictions.csv --actual label --predicted new --baseline old --fail-if-worse
+  confmat report 'counts/*.parquet' --by day:week
+
+Exit status: 0 done; 1 a rule failed or was undefined, a segment got worse, or nothing was judged;
+2 bad input or usage."""
+_DEMO = "--actual label --score score --threshold 0.5 --by relationship --by sex".split()
+
+_out = options.out(".html, .md, .parquet, .csv or .json")
 
 
-@click.command()
-@click.argument("source")
-@options.combined(options.actual, options.prediction, options.classes, options.weights, options.by)
-@options.ignore_case
+@click.command(epilog=_EXAMPLES)
+@options.source
+@options.column("--actual", "The true labels. Leave it out for stored counts.")
+@options.combined(options.prediction, options.classes, options.ignore_case, options.weights)
+@options.combined(options.by, options.require, options.min_rows, options.confidence)
+@options.column("--baseline", "Another model, to compare with. Scores, if there is a threshold.")
+@click.option(
+    "--baseline-threshold",
+    metavar="NUMBER|COLUMN",
+    callback=options.number_or_column,
+    help="Where it is not --threshold.",
+)
+@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if a segment is significantly worse.")
+@click.option("--title", help="The report's heading.")
+@_out
+@click.option("--quiet", is_flag=True, help="Print nothing but errors.")
 @options.reading
-def report(source: str, **given: Any) -> None:
-    """The matrix, the six ratios and a table for each --by, from one scan."""
-    from rich.console import Console
+def report(source: str, out: Sequence[str], quiet: bool, **given: Any) -> None:
+    """Findings, the matrix, the six ratios and a section for each --by, from one scan."""
+    with progress():
+        engine = open_source(source, given)
+        check_outputs(out, engine.paths, PAGES)
+        by = options.groupings(engine, given)
+        made = cm.report(engine, by=by, **options.without_omitted(given))
+        made.save(*out)
+    if not quiet:
+        made.show()
+        for path in out:
+            click.echo(f"Wrote {click.format_filename(path)}", err=True)
+    if not made.passed:
+        sys.exit(1)
 
-    from confmat_sql.reporting.building import build
-    from confmat_sql.reporting.terminal import print_document
 
-    engine = options.engine(source, given)
-    groupings = options.groupings(engine, given)
-    title = click.format_filename(source, shorten=True)
-    print_document(build(engine, groupings, title, **given), Console())
-
-
-@click.command()
+@click.command(epilog="\b\nExample:\n  confmat demo --out report.html")
+@_out
 @click.pass_context
-def demo(context: click.Context) -> None:
+def demo(context: click.Context, out: Sequence[str]) -> None:
     """Report on the bundled census table."""
-    arguments = "--actual label --score score --threshold 0.5 --by relationship --by sex".split()
-    source = str(bundled_path("data/census.parquet"))
-    with report.make_context("report", [source, *arguments], context.parent) as inner:
+    arguments = [
+        str(bundled_path("data/census.parquet")),
+        *_DEMO,
+        *(f"--out={path}" for path in out),
+    ]
+    arguments += ["--title", "Who earns over $50,000? A model of the 1994 US census"]
+    with report.make_context("report", arguments, context.parent) as inner:
         report.invoke(inner)

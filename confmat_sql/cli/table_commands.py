@@ -1,13 +1,17 @@
 """A subcommand for each table function."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 import polars as pl
 
 import confmat_sql as cm
+from confmat_sql.analyses.gates import passed
 from confmat_sql.cli import options
+from confmat_sql.cli.running import open_source, progress
+from confmat_sql.reporting.saving import check_outputs, save_all, table_bytes
 from confmat_sql.reporting.tables import FORMATS
 
 COMMANDS: list[click.Command] = []
@@ -18,15 +22,23 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
     summary = (function.__doc__ or "").split("\n")[0].replace("`", "")
 
     @click.command(name, help=summary, epilog=f"\b\nExample:\n  confmat {name} {example}")
-    @click.argument("source")
-    @options.combined(*own, options.by, options.reading)
-    @click.option("--format", "format_", type=click.Choice(list(FORMATS)), default="table")
-    def command(source: str, format_: str, **given: Any) -> None:
-        engine = options.engine(source, given)
-        by = [key for keys in options.groupings(engine, given) for key in keys]
-        arguments = {name: value for name, value in given.items() if value is not None}
-        result = function(engine, by=list(dict.fromkeys(by)), **arguments)
-        click.echo(FORMATS[format_](result), nl=False, color=True)
+    @options.source
+    @options.combined(*own, options.by)
+    @click.option("--format", "format_", type=click.Choice(list(FORMATS)), help="[default: table]")
+    @options.out(".parquet, .csv or .json")
+    @options.reading
+    def command(source: str, format_: str | None, out: Sequence[str], **given: Any) -> None:
+        with progress():
+            engine = open_source(source, given)
+            check_outputs(out, engine.paths)
+            by = dict.fromkeys(key for keys in options.groupings(engine, given) for key in keys)
+            result = function(engine, by=list(by), **options.without_omitted(given))
+            save_all({path: table_bytes(result, path) for path in out})
+        if format_ or not out:
+            click.echo(FORMATS[format_ or "table"](result), nl=False, color=True)
+        if function is cm.check and not passed(result):
+            click.echo("Failed: a rule was broken, was undefined, or judged no segment.", err=True)
+            sys.exit(1)
 
     COMMANDS.append(command)
 
@@ -126,4 +138,29 @@ _add(
         callback=options.items,
         help="Those to average.",
     ),
+)
+_add(
+    cm.compare,
+    "predictions.parquet --actual label --baseline old --candidate new --threshold 0.5 --by region",
+    options.actual,
+    options.column("--baseline", "The model in use.", required=True),
+    options.column("--candidate", "The model to judge against it.", required=True),
+    click.option(
+        "--threshold",
+        metavar="NUMBER[,NUMBER]",
+        callback=options.threshold_pair,
+        help="The models' columns are scores. One threshold, or one for each.",
+    ),
+    options.classes,
+    options.weights,
+    options.metrics,
+    options.confidence,
+)
+_add(
+    cm.check,
+    'predictions.parquet --actual label --predicted pred --by region --require "recall >= 0.8"',
+    _TWO_CLASS,
+    options.require,
+    options.min_rows,
+    options.confidence,
 )

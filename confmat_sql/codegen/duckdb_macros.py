@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from confmat_sql.analyses.relational import value_macro
+from confmat_sql.analyses.relational import metric_macros
 from confmat_sql.catalogue import intervals, ranking, to_sql
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.intervals import Stage
@@ -23,7 +23,9 @@ _HEADER = """\
 -- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
 """
 _BEFORE_METRICS = ("values", "aggregates")
-_AFTER_METRICS = "options normal tally labels evaluate from_counts imbalance scores classes".split()
+_AFTER_METRICS = (
+    "options normal tally labels evaluate from_counts imbalance scores classes compare".split()
+)
 _ARGUMENTS = ("actual, predicted", "actual, predicted, weight")
 _CELLS = ", ".join(CELLS)
 _FIELDS = ", ".join(f"__cm_c.{cell}" for cell in CELLS)
@@ -58,7 +60,7 @@ def _metric_macros() -> Iterator[str]:
     yield _macro("__cm_default_metrics", {"": str([metric.name for metric in DEFAULTS])})
     yield _macro("__cm_all_metrics", {"": str(list(CATALOGUE))})
     yield _macro("__cm_metric_names", {"": str(list(BY_NAME))})
-    yield f"{CREATE}{value_macro(BY_NAME.values())};\n"
+    yield from (f"{CREATE}{macro};\n" for macro in metric_macros(BY_NAME.values()))
     yield from _interval_macros()
     yield from _ranking_macros()
 

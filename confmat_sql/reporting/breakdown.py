@@ -1,6 +1,6 @@
 """Everything that a two-class report knows about the segments of one grouping."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from confmat_sql.analyses.imbalances import explanation_of, imbalance_of
 from confmat_sql.analyses.measures import measured
 from confmat_sql.catalogue import entries
 from confmat_sql.reporting import words
+from confmat_sql.tally.keys import Key
 
 Row = Mapping[str, Any]
 
@@ -49,7 +50,15 @@ class Breakdown:
         return list(self.rows(self.values.sort("concern", "n", descending=True).head(most)))
 
 
-def breakdown_of(cells: Segments, whole: Row, confidence: float) -> Breakdown:
+def breakdowns_of(
+    cells: Segments, groupings: Sequence[Sequence[Key]], confidence: float
+) -> tuple[Row, list[Breakdown]]:
+    """The whole table's row of `imbalance`, and each grouping's segments."""
+    whole = imbalance_of(cells.rolled_up([]), None, confidence).row(0, named=True)
+    return whole, [_breakdown(cells.rolled_up(keys), whole, confidence) for keys in groupings]
+
+
+def _breakdown(cells: Segments, whole: Row, confidence: float) -> Breakdown:
     values = imbalance_of(cells, None, confidence)
     comparisons = len(JUDGED) * max(values.height, 1)
     strict = measured(cells.frame, JUDGED, 1 - (1 - confidence) / comparisons)
@@ -62,5 +71,7 @@ def breakdown_of(cells: Segments, whole: Row, confidence: float) -> Breakdown:
     is_sure = (pl.max_horizontal(shortfalls.columns) > 0).fill_null(False)
     concern = pl.max_horizontal(shortfall(metric.name) for metric in JUDGED).fill_null(-1)
     values = values.hstack(shortfalls).hstack(parts).with_row_index("place")
-    values = values.with_columns(concern=concern + 4 * is_sure - 2 * pl.col("too_few"))
+    values = values.with_columns(
+        concern=concern + 4 * is_sure - 2 * pl.col("too_few").fill_null(False)
+    )
     return Breakdown(cells.named(pl.DataFrame()), values)

@@ -1,5 +1,10 @@
 """Table cells and captions that several sections share."""
 
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.model import Cell
@@ -18,3 +23,20 @@ def left_out(shown: int, every: int, things: str) -> str:
     if shown == every:
         return ""
     return f" These {shown} {things} matter most; {words.count(every - shown)} are left out."
+
+
+def stacked(parts: Sequence[Segments]) -> pl.DataFrame:
+    """Several groupings' results as one table, where `part` and `place` lead back to the keys."""
+    return pl.concat(
+        part.frame.drop(part.key_columns).with_columns(part=index, place=pl.row_index())
+        for index, part in enumerate(parts)
+    )
+
+
+def labelled(parts: Sequence[Segments], rows: pl.DataFrame) -> Iterator[Row]:
+    """Rows of `stacked`, each with a `label` such as "region = EU"."""
+    for row in rows.iter_rows(named=True):
+        part = parts[row["part"]]
+        key = part.having(part.frame[row["place"]]).named(pl.DataFrame())
+        label = ", ".join(f"{column.name} = {words.key(column[0])}" for column in key)
+        yield row | {"label": label or "the whole table"}

@@ -25,7 +25,7 @@ def findings(whole: Row, breakdowns: Sequence[Breakdown]) -> list[Finding]:
                 finding = Finding(text, tone, topic=breakdown.title)
                 ranked.setdefault((breakdown.title, row["label"]), (severity, finding))
     worst = [finding for _, finding in sorted(ranked.values(), key=lambda each: -each[0])]
-    return [*worst[:_MOST], _overall(whole), *(f for each in breakdowns for f in _caveats(each))]
+    return [*worst[:_MOST], _overall(whole), *_caveats(breakdowns)]
 
 
 Candidate = tuple[float, Row, str, str]  # severity, the segment, the sentence and its tone
@@ -53,11 +53,16 @@ def _against_baseline(row: Row) -> str:
 
 
 def _misleading(breakdown: Breakdown, _whole: Row) -> Iterator[Candidate]:
-    on_rarer = (
-        pl.when(pl.col("prevalence") <= 0.5).then("recall_high").otherwise("specificity_high")
-    )
-    is_misleading = pl.col("accuracy_misleads") & ~pl.col("too_few")
-    for row in _worst(breakdown, pl.when(is_misleading).then(pl.col("accuracy") - on_rarer)):
+    """Accuracy looks good, while the rarer class fares surely worse than it does overall."""
+
+    def on_rarer(suffix: str) -> pl.Expr:
+        is_rare = pl.col("prevalence") <= 0.5
+        return pl.when(is_rare).then(f"recall_{suffix}").otherwise(f"specificity_{suffix}")
+
+    is_misleading = pl.col("accuracy_misleads") & ~pl.col("too_few") & (on_rarer("shortfall") > 0)
+    for row in _worst(
+        breakdown, pl.when(is_misleading).then(pl.col("accuracy") - on_rarer("high"))
+    ):
         yield row["severity"], row, f"{row['label']} {_against_baseline(row)}", "bad"
 
 
@@ -103,16 +108,22 @@ def _overall(whole: Row) -> Finding:
     return Finding(text, "bad" if whole["accuracy_misleads"] else "note")
 
 
-def _caveats(breakdown: Breakdown) -> Iterator[Finding]:
-    values = breakdown.values
-    shortfalls = values.select(pl.max_horizontal("recall_shortfall", "specificity_shortfall").max())
-    few = int(values["too_few"].sum())
-    if 1 < values.height > few and (shortfalls.item() or 0) <= 0:
+def _caveats(breakdowns: Sequence[Breakdown]) -> Iterator[Finding]:
+    even = []
+    for breakdown in breakdowns:
+        values = breakdown.values
+        shortfall = values.select(
+            pl.max_horizontal("recall_shortfall", "specificity_shortfall").max()
+        ).item()
+        few = int(values["too_few"].sum())
+        if 1 < values.height > few and shortfall is not None and shortfall <= 0:
+            even.append(breakdown.title)
+        if few:
+            text = (
+                f"{count(few)} of {plural(values.height, 'segment')} {'has' if few == 1 else 'have'} "
+                "under 10 positives or under 10 negatives: too few to rank."
+            )
+            yield Finding(text, "note", breakdown.title)
+    if even:
         text = "No segment's recall or specificity is below the overall one by more than chance."
-        yield Finding(text, "good", breakdown.title)
-    if few:
-        text = (
-            f"{count(few)} of {plural(values.height, 'segment')} {'has' if few == 1 else 'have'} "
-            "under 10 positives or under 10 negatives: too few to rank."
-        )
-        yield Finding(text, "note", breakdown.title)
+        yield Finding(text, "good", ", ".join(even))

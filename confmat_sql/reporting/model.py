@@ -9,6 +9,7 @@ class Cell:
     text: str
     value: float | None = None  # for sorting and shading
     detail: str = ""  # an interval, or a cell's name
+    tone: str = ""  # "bad" or "good", which the text must say too
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,45 @@ class Finding:
     topic: str = ""  # the grouping that it speaks of
 
 
-Block = Table | Paragraph | Finding
+@dataclass(frozen=True)
+class Chart:
+    """Only the page draws charts, so each shows what a table also holds, or a shape."""
+
+    title: str
+    caption: str
+    series: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Dots(Chart):
+    """Two shares per segment, joined by a line."""
+
+    rows: Sequence[tuple[str, float, float]]
+
+
+@dataclass(frozen=True)
+class Bars(Chart):
+    """Signed parts per segment, which add up to its gap."""
+
+    rows: Sequence[tuple[str, Sequence[float]]]
+
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Lines(Chart):
+    """Shares, against a share, a threshold or time."""
+
+    lines: Sequence[Sequence[Point]]
+    x_title: str
+    x_ticks: Sequence[tuple[float, str]]  # the first and last are the axis's ends
+    bands: Sequence[Sequence[tuple[float, float, float]]] = ()  # x, low and high, for each line
+    marks: Sequence[Point] = ()
+    chance: tuple[Point, Point] | None = None
+
+
+Block = Table | Paragraph | Finding | Chart
 
 
 @dataclass(frozen=True)
@@ -49,4 +88,5 @@ class Section:
 class Document:
     title: str
     subtitle: str
+    passed: bool | None  # None when nothing was required
     sections: Sequence[Section]

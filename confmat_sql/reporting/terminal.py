@@ -6,16 +6,21 @@ from rich.segment import Segments
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from confmat_sql.reporting.model import Block, Cell, Document, Finding, Paragraph, Table
+from confmat_sql.reporting.model import Block, Cell, Chart, Document, Finding, Paragraph, Table
 from confmat_sql.reporting.words import printable
 
 _PROSE_WIDTH = 100
+_TONES = {"bad": "bold red", "good": "green"}
 _MARKS = {"bad": ("!", "bold red"), "note": ("-", "dim"), "good": ("+", "green")}
 
 
 def print_document(document: Document, console: Console) -> None:
     # Every string goes in as Text, where rich reads no markup.
     console.print(_text(document.title, "bold"), _text(document.subtitle, "dim"), sep="\n")
+    if document.passed is not None:
+        console.print(
+            _text("PASSED", "bold green") if document.passed else _text("FAILED", "bold red")
+        )
     for section in document.sections:
         console.print()
         console.print(_text(section.title, "bold underline"))
@@ -25,6 +30,8 @@ def print_document(document: Document, console: Console) -> None:
 
 def _print_block(block: Block, console: Console) -> None:
     prose_width = min(console.width, _PROSE_WIDTH)
+    if isinstance(block, Chart):
+        return
     if isinstance(block, Paragraph):
         console.print(_text(block.text), width=prose_width)
         return
@@ -53,7 +60,7 @@ def _table(block: Table) -> RichTable:
 
 
 def _cell(cell: Cell) -> Text:
-    text = _text(cell.text)
+    text = _text(cell.text, _TONES.get(cell.tone, ""))
     return text + _text(f" ({cell.detail})", "dim") if cell.detail else text
 
 

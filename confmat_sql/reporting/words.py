@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 UNDEFINED = "n/a"
+_LONGEST_KEY = 80
 _TITLES = {"npv": "NPV", "mcc": "MCC", "f1": "F1", "f2": "F2", "f05": "F0.5", "gmean": "G-mean"}
 
 
 def count(value: float | None) -> str:
     if value is None:
         return UNDEFINED
-    return f"{value:,.0f}" if value == int(value) or value >= 1000 else f"{value:,.4g}"
+    return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:,.4g}"
 
 
 def percent(value: float | None) -> str:
@@ -22,22 +23,25 @@ def percent(value: float | None) -> str:
     return f"{value:.{decimals}%}"
 
 
-def number(value: float | None) -> str:
+def number(value: float | None, decimals: int = 3) -> str:
     if value is None:
         return UNDEFINED
-    return (
-        f"{value:,.0f}"
-        if abs(value) >= 1000
-        else f"{value:.3g}"
-        if abs(value) >= 1
-        else f"{value:.3f}"
-    )
+    return count(value) if abs(value) > 1 else f"{value:.{decimals}f}"
 
 
 def span(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return ""
     return f"{percent(low).removesuffix('%')}\N{EN DASH}{percent(high).removesuffix('%')}"
+
+
+def points(difference: float | None) -> str:
+    """A difference of two shares, in percentage points."""
+    return (
+        UNDEFINED
+        if difference is None
+        else f"{100 * difference:+.1f}".replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def plural(amount: float, noun: str) -> str:
@@ -54,6 +58,8 @@ def key(value: object) -> str:
     if value is None:
         return "(null)"
     text = str(value).lower() if isinstance(value, bool) else str(value)
+    if len(text) > _LONGEST_KEY:
+        text = text[: _LONGEST_KEY - 1] + "\N{HORIZONTAL ELLIPSIS}"
     return text if text.strip() else f'"{text}"'
 
 

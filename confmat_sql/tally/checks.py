@@ -51,3 +51,10 @@ def check_total(column: str, total: float) -> None:
             f"Column {quoted(column)} adds up to more rows than a 64-bit count holds.\n"
             "Fix: check that it holds counts; weights go in weight= (--weight)."
         )
+
+
+def check_size(tally: pl.DataFrame, limit: int) -> None:
+    if tally.height > limit:
+        raise InputError(
+            f"The counts need more than {limit:,} rows.\nFix: group by columns with fewer values."
+        )

@@ -17,8 +17,15 @@ class RelationEngine(SqlEngine):
     dialect = Dialect()
     max_tally_rows = MAX_TALLY_ROWS
 
-    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
-        self.relation = relation
+    def __init__(self, relation: duckdb.DuckDBPyRelation, owner: object = None) -> None:
+        """`owner` is a connection of ours, which must live as long as its relation."""
+        self.relation, self.owner = relation, owner
+
+    def keep(self, condition: str) -> None:
+        try:
+            self.relation = self.relation.filter(condition)
+        except duckdb.Error as error:
+            raise InputError(f"The condition cannot be applied: {error}") from None
 
     @cached_property
     def kinds(self) -> Mapping[str, Kind]:

@@ -6,28 +6,27 @@ wrapping. Tallies add, so the batches' tallies merge into the table's.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import cast
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 
 import polars as pl
 
-from confmat_sql.catalogue.aggregates import meets
-from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally import checks
 from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.bins import bins
-from confmat_sql.tally.columns import is_text, numbers, period_starts, restore_type, trimmed
+from confmat_sql.tally.columns import restore_type, trimmed
+from confmat_sql.tally.conditions import filtered
 from confmat_sql.tally.counting import summed, tallies
 from confmat_sql.tally.curves import Curve
-from confmat_sql.tally.keys import Bands, Key, Period
+from confmat_sql.tally.keys import Key
 from confmat_sql.tally.labels import is_positive
-from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.polars_rows import rows_of
+from confmat_sql.tally.request import Engine, Request
 
 MAX_TALLY_ROWS = 100_000_000
 _MERGE_ROWS = 1_000_000
 
-Number = Callable[[str], pl.Series]  # a column of the batch, as numbers
+# Told how many rows each batch held, for a progress display.
+on_progress: ContextVar[Callable[[int], None] | None] = ContextVar("on_progress", default=None)
 
 
 class PolarsEngine(Engine):
@@ -37,49 +36,32 @@ class PolarsEngine(Engine):
     def has_column(self, name: str) -> bool:
         return self.batches.find(name) is not None
 
+    @property
+    def names(self) -> Sequence[str]:
+        return self.batches.names
+
+    def keep(self, condition: str) -> None:
+        self.batches = filtered(self.batches, condition)
+
     def rows(self, request: Request) -> Iterator[pl.DataFrame]:
-        """Batches of keys and fields, with `rows`, `weight` and `squares` where those vary."""
-        totals: Counter[str] = Counter()
         for batch in self.batches.scan(request.columns):
-            number = partial(_number, batch, self.batches.decimal)
-            keys = zip(request.key_columns, request.keys, strict=True)
-            rows = pl.DataFrame(
-                {name: _key(batch, number, key) for name, key in keys}
-                | {role: _field(batch, number, field) for role, field in request.fields.items()}
-            )
-            if request.ranged is not None:
-                rows = rows.with_columns(ranged=number(request.ranged))
-            if request.weight is not None or request.frequency is not None:
-                rows = _weighed(rows, batch, number, request)
-            for name in request.sums:
-                amounts = _amounts(batch[name], number, keep_whole=True)
-                blanks = amounts.is_null().cast(int).alias(f"{name}_blanks")
-                rows = pl.DataFrame([*rows, amounts, blanks])
-            summed = {name: name for name in request.sums}
-            for name, column in (summed | {"rows": request.frequency}).items():
-                if column is not None and rows[name].dtype.is_integer():
-                    totals[name] += int(rows[name].cast(pl.Int128).sum())
-                    checks.check_total(column, totals[name])
-            yield rows
+            yield rows_of(batch, request, self.batches.decimal)
 
     def tally(self, request: Request) -> pl.DataFrame:
-        parts: list[pl.DataFrame] = []
-        ends: list[float] = []
-        for rows in self.rows(request):
-            if request.ranged is not None:
-                ends += _finite_range(rows.drop_in_place("ranged"))
-            for part in tallies(rows, request.key_columns, list(request.fields)):
-                checks.check_labels(request, part)
-                parts.append(part)
-                # Merging only when the new parts outgrow the old keeps the work linear.
-                if sum(each.height for each in parts[1:]) > max(3 * parts[0].height, _MERGE_ROWS):
-                    parts = [_merged(parts, request)]
-        tally = _merged(parts, request)
-        if request.ranged is not None:
-            tally = tally.with_columns(
-                lowest=min(ends, default=None), highest=max(ends, default=None)
-            )
-        return tally.with_columns(restore_type(tally[name]) for name in self._untyped_keys(request))
+        return self.tallies([request])[0]
+
+    def tallies(self, requests: Sequence[Request]) -> list[pl.DataFrame]:
+        growing = [_GrowingTally(request) for request in requests]
+        columns = dict.fromkeys(column for request in requests for column in request.columns)
+        for batch in self.batches.scan(list(columns)):
+            for each in growing:
+                each.add(rows_of(batch, each.request, self.batches.decimal))
+            if (report := on_progress.get()) is not None:
+                report(batch.height)
+        return [
+            tally.with_columns(restore_type(tally[name]) for name in self._untyped_keys(request))
+            for request, tally in zip(requests, (each.finish() for each in growing), strict=True)
+        ]
 
     def curve(
         self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
@@ -117,44 +99,44 @@ class PolarsEngine(Engine):
         return [name for name, key in keys if type(key) is Key and self.is_untyped(key.column)]
 
 
-def _number(batch: pl.DataFrame, decimal: str, name: str) -> pl.Series:
-    return numbers(batch[name], decimal)
+class _GrowingTally:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.parts: list[pl.DataFrame] = []
+        self.totals: Counter[str] = Counter()
+        self.ends: list[float] = []
 
+    def add(self, rows: pl.DataFrame) -> None:
+        request = self.request
+        if request.ranged is not None:
+            self.ends += _finite_range(rows.drop_in_place("ranged"))
+        for name, column in (
+            {name: name for name in request.sums} | {"rows": request.frequency}
+        ).items():
+            if column is not None and rows[name].dtype.is_integer():
+                self.totals[name] += int(rows[name].cast(pl.Int128).sum())
+                checks.check_total(column, self.totals[name])
+        for part in tallies(rows, request.key_columns, list(request.fields)):
+            checks.check_labels(request, part)
+            self.parts.append(part)
+            first, *later = (each.height for each in self.parts)
+            # Merging only when the new parts outgrow the old keeps the work linear.
+            if sum(later) > max(3 * first, _MERGE_ROWS):
+                self.parts = [self._merged()]
 
-def _key(batch: pl.DataFrame, number: Number, key: Key) -> pl.Series:
-    if isinstance(key, Period):
-        return period_starts(batch[key.column], key)
-    if isinstance(key, Bands):
-        return bins(number(key.column), key.edges)
-    return _groupable(batch[key.column], allow_nested=True)
+    def finish(self) -> pl.DataFrame:
+        if self.request.ranged is None:
+            return self._merged()
+        lowest, highest = min(self.ends, default=None), max(self.ends, default=None)
+        return self._merged().with_columns(lowest=lowest, highest=highest)
 
-
-def _field(batch: pl.DataFrame, number: Number, field: Field) -> pl.Series:
-    match field:
-        case Label():
-            return _groupable(batch[field.column], allow_nested=False)
-        case Prediction(threshold=threshold):
-            scores = number(field.column)
-            limit = number(threshold) if isinstance(threshold, str) else threshold
-            return pl.select(meets(pl.lit(scores), scores.dtype, pl.lit(limit))).to_series()
-        case Bin():
-            return bins(number(field.column), field.edges)
-        case Score():
-            scores = number(field.column)
-            return _without_nan(scores if scores.dtype == pl.Float32 else scores.cast(pl.Float64))
-
-
-def _without_nan(values: pl.Series) -> pl.Series:
-    return values.fill_nan(None) if values.is_nan().any() else values
-
-
-def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
-    if column.dtype == pl.Object or (column.dtype.is_nested() and not allow_nested):
-        raise InputError(
-            f"Column {quoted(column.name)} holds {column.dtype}.\n"
-            "Fix: name a column with one plain value per row."
-        )
-    return column
+    def _merged(self) -> pl.DataFrame:
+        if len(self.parts) == 1:
+            return self.parts[0]
+        tally = summed(pl.concat(self.parts, how="vertical_relaxed"), self.request.groups)
+        checks.check_labels(self.request, tally)
+        checks.check_size(tally, MAX_TALLY_ROWS)
+        return tally
 
 
 def _finite_range(values: pl.Series) -> list[float]:
@@ -164,61 +146,3 @@ def _finite_range(values: pl.Series) -> list[float]:
         values = values.filter(values.is_finite())
         ends = [values.min(), values.max()]
     return [end for end in ends if isinstance(end, float)]
-
-
-def _amounts(column: pl.Series, number: Number, *, keep_whole: bool) -> pl.Series:
-    """Weights or counts, checked. With `keep_whole`, what is stored as whole numbers is Int64."""
-    values = number(column.name)
-    stored_whole = values.dtype.is_integer() or getattr(values.dtype, "scale", None) == 0
-    if keep_whole and is_text(column.dtype):
-        whole = column.cast(pl.String).str.strip_chars().cast(pl.Int64, strict=False)
-        if stored_whole := whole.null_count() == values.null_count():
-            values = whole
-    if not (keep_whole and stored_whole):
-        values = _without_nan(values.cast(pl.Float64))
-    highest = cast(float | None, values.max())
-    checks.check_weights(column.name, cast(float | None, values.min()), highest)
-    if values.dtype.is_float():
-        return values
-    checks.check_total(column.name, highest or 0)
-    return values.cast(pl.Int64)
-
-
-def _weighed(
-    rows: pl.DataFrame, batch: pl.DataFrame, number: Number, request: Request
-) -> pl.DataFrame:
-    factors = {}
-    if request.weight is not None:
-        factors["weight"] = _amounts(batch[request.weight], number, keep_whole=False)
-    if request.frequency is not None:
-        values = _amounts(batch[request.frequency], number, keep_whole=True)
-        if values.dtype.is_float():
-            checks.check_whole(values.name, cast(float, values.filter(values % 1 != 0).max()))
-            checks.check_total(values.name, cast(float, values.max() or 0))
-        factors["rows"] = values.cast(pl.Int64)
-    rows = rows.with_columns(**factors)
-    if any(values.min() == 0 for values in factors.values()):
-        rows = rows.filter(pl.all_horizontal(pl.col(*factors).ne_missing(0)))
-    if any(values.has_nulls() for values in factors.values()):
-        is_weighed = pl.all_horizontal(pl.col(*factors).is_not_null())
-        rows = rows.with_columns(actual=pl.when(is_weighed).then("actual"))
-    if "rows" in factors:
-        rows = rows.with_columns(pl.col("rows").fill_null(1))
-    if "weight" in factors:
-        total = pl.col("weight") * pl.col("rows") if "rows" in factors else pl.col("weight")
-        rows = rows.with_columns(weight=total, squares=total * pl.col("weight"))
-    return rows
-
-
-def _merged(parts: list[pl.DataFrame], request: Request) -> pl.DataFrame:
-    if len(parts) == 1:
-        return parts[0]
-    stacked = pl.concat(parts, how="vertical_relaxed")
-    tally = summed(stacked, request.groups)
-    checks.check_labels(request, tally)
-    if tally.height > MAX_TALLY_ROWS:
-        raise InputError(
-            f"The counts need more than {MAX_TALLY_ROWS:,} rows.\n"
-            "Fix: group by columns with fewer values."
-        )
-    return tally

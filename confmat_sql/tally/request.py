@@ -95,8 +95,24 @@ class Request:
 class Engine(ABC):
     """A table, and the means to count it where it lives."""
 
+    origin = "a table in memory"  # for people to read
+    paths: Sequence[str] = ()  # the files, folders and globs read, which no output may touch
+
+    @property
+    @abstractmethod
+    def names(self) -> Sequence[str]:
+        """The table's columns."""
+
     @abstractmethod
     def tally(self, request: Request) -> pl.DataFrame: ...
+
+    def tallies(self, requests: Sequence[Request]) -> list[pl.DataFrame]:
+        """Several tallies, from one scan where the engine can."""
+        return [self.tally(request) for request in requests]
+
+    @abstractmethod
+    def keep(self, condition: str) -> None:
+        """Count only the rows that meet a SQL condition."""
 
     @abstractmethod
     def has_column(self, name: str) -> bool: ...

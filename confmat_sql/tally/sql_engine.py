@@ -35,6 +35,10 @@ class SqlEngine(Engine):
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
         """The last step's rows, under its column names."""
 
+    @property
+    def names(self) -> Sequence[str]:
+        return list(self.kinds)
+
     def has_column(self, name: str) -> bool:
         return name in self.kinds
 
@@ -44,7 +48,7 @@ class SqlEngine(Engine):
         counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
         checks.check_labels(request, counted)
-        self.check_size(counted)
+        checks.check_size(counted, self.max_tally_rows)
         return _checked_amounts(counted, request)
 
     def curve(
@@ -58,15 +62,8 @@ class SqlEngine(Engine):
 
     def _answer(self, steps: Sequence[Step]) -> pl.DataFrame:
         answer = self.fetch(steps)
-        self.check_size(answer)
+        checks.check_size(answer, self.max_tally_rows)
         return answer
-
-    def check_size(self, fetched: pl.DataFrame) -> None:
-        if fetched.height > self.max_tally_rows:
-            raise InputError(
-                f"The counts need more than {self.max_tally_rows:,} rows.\n"
-                "Fix: group by columns with fewer values."
-            )
 
     def rows(self, request: Request) -> list[Step]:
         """Steps that give each row its keys, fields, weight and frequency, prefixed with `cm_`."""

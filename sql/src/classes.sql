@@ -38,7 +38,7 @@ WITH __cm_tallied AS MATERIALIZED (
         t.segment, t.row_count, t.weight, t.squares, t.names,
         __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
         __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
-    FROM __cm_tally(source, "by", actual, predicted, NULL, NULL, weight, frequency, false, true) AS t
+    FROM __cm_tally(source, "by", actual, predicted, NULL, false, NULL, NULL, weight, frequency, false, true) AS t
 ),
 __cm_seen AS (
     SELECT

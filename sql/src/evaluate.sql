@@ -25,8 +25,8 @@ SELECT
         __cm_sum(t.row_count, NOT t.actual AND t.predicted IS NOT NULL)
     ) AS rarer_rows
 FROM __cm_decoded(
-    source, "by", actual, predicted, NULL, cm_predict(score, threshold), positive, negative, other,
-    weight, frequency,
+    source, "by", actual, predicted, NULL, __cm_omitted(predicted), cm_predict(score, threshold), NULL,
+    positive, negative, other, weight, frequency,
     CASE
         WHEN __cm_omitted(predicted) <> __cm_omitted(score)
          AND __cm_omitted(score) = __cm_omitted(threshold) THEN true

@@ -113,12 +113,12 @@ END;
 
 -- Returns the tally with BOOLEAN labels. `scored` keeps what stood in for `predicted`.
 CREATE OR REPLACE MACRO __cm_decoded(
-    source, "by", actual, predicted, candidate, scored, positive, negative, other, weight, frequency,
-    options_pass
+    source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+    positive, negative, other, weight, frequency, options_pass
 ) AS TABLE
 WITH __cm_tallied AS MATERIALIZED (
-    FROM __cm_tally(source, "by", actual, predicted, candidate, scored, weight, frequency,
-        positive IS NULL, options_pass)
+    FROM __cm_tally(source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+        weight, frequency, positive IS NULL, options_pass)
 )
 SELECT
     t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,

@@ -23,7 +23,7 @@ CREATE OR REPLACE MACRO __cm_by_score(
 ) AS TABLE
 WITH __cm_scored AS (
     FROM __cm_decoded(
-        source, "by", actual, NULL, NULL, score, positive, negative, other, weight, frequency, true)
+        source, "by", actual, NULL, NULL, true, score, NULL, positive, negative, other, weight, frequency, true)
 )
 -- There may be a row per row of the table, and plain keys group much faster than a struct.
 FROM query('

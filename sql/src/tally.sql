@@ -29,9 +29,11 @@ CREATE OR REPLACE MACRO __cm_takes_part(weight, frequency) AS CASE
 END;
 
 -- Returns segment, actual, predicted, candidate, row_count, weight, squares and names.
--- `scored` stands in for an omitted `predicted`. `weight` is `row_count` when there are no weights.
+-- With `uses_scores`, the two `scored` stand in for `predicted` and `candidate`, which get the name
+-- 'NULL'. `weight` is `row_count` when there are no weights.
 CREATE OR REPLACE MACRO __cm_tally(
-    source, "by", actual, predicted, candidate, scored, weight, frequency, flags_only, options_pass
+    source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
+    weight, frequency, flags_only, options_pass
 ) AS TABLE
 WITH __cm_counted AS (
     SELECT
@@ -43,9 +45,13 @@ WITH __cm_counted AS (
         END AS __cm_actual,
         struct_extract(
             {label: predicted, scored: scored},
-            CASE WHEN __cm_omitted(predicted) THEN 'scored' ELSE 'label' END
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_predicted,
-        candidate AS __cm_candidate,
+        struct_extract(
+            {label: candidate, scored: scored_candidate},
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
+        ) AS __cm_candidate,
+        uses_scores AS __cm_uses_scores,
         CASE
             WHEN __cm_omitted(min(frequency)) THEN count(*)
             ELSE sum(CASE WHEN __cm_is_known(frequency) THEN frequency::BIGINT ELSE 1 END)::BIGINT
@@ -64,14 +70,15 @@ WITH __cm_counted AS (
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
       AND (NOT flags_only OR __cm_guard(actual, __cm_is_weightless(weight, frequency)))
-      AND (NOT flags_only OR __cm_guard(predicted, __cm_is_weightless(weight, frequency)))
+      AND (NOT flags_only OR uses_scores OR __cm_guard(predicted, __cm_is_weightless(weight, frequency)))
+      AND (NOT flags_only OR uses_scores OR __cm_guard(candidate, __cm_is_weightless(weight, frequency)))
     GROUP BY ALL
 )
 FROM query(
     'SELECT {' || __cm_per_key("by", '@: @, ') || '__cm_whole: true} AS segment,
         __cm_actual AS actual, __cm_predicted AS predicted, __cm_candidate AS candidate,
         __cm_row_count AS row_count, __cm_weight AS weight, __cm_squares AS squares,
-        __cm_names AS names
+        CASE WHEN __cm_uses_scores THEN [__cm_names[1], ''NULL'', ''NULL''] ELSE __cm_names END AS names
     FROM __cm_counted'
     -- Without keys, an empty table is still one segment.
     || CASE WHEN __cm_list("by") = [] THEN

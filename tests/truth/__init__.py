@@ -1,6 +1,17 @@
 """Truth tables: small inputs whose answers were worked out by hand, or published."""
 
-from truth import curves, imbalance, labels, multiclass, ratios, scores, segments, stored, weights
+from truth import (
+    curves,
+    gates,
+    imbalance,
+    labels,
+    multiclass,
+    ratios,
+    scores,
+    segments,
+    stored,
+    weights,
+)
 
-_PARTS = (labels, scores, segments, weights, ratios, stored, imbalance, curves, multiclass)
+_PARTS = (labels, scores, segments, weights, ratios, stored, imbalance, curves, multiclass, gates)
 CASES = [case for part in _PARTS for case in part.CASES]

@@ -3,14 +3,10 @@
 Every column is read as text, since both would guess types wrongly: 007 as 7, or yes as true.
 """
 
-import codecs
 import glob
-import gzip
-import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
 
 import duckdb
 import polars as pl
@@ -20,6 +16,7 @@ from confmat_sql.tally.batches import Batches, find_loosely, stream
 from confmat_sql.tally.files.file import File, reading
 from confmat_sql.tally.files.header import HEAD_ROWS, find_header
 
+_SAMPLE_LINES = 2_000
 _BEYOND = "beyond the last column"
 
 
@@ -29,7 +26,6 @@ class _Table:
     names: list[str]
     rows: pl.LazyFrame  # columns "0", "1", ..., and one more than the header has
     separator: str
-    transcoded: IO[str] | None  # deleted when the table is
 
     def select(self, columns: list[str]) -> pl.LazyFrame:
         chosen = {_BEYOND: pl.col(str(len(self.names)))}
@@ -54,34 +50,17 @@ def open_csv(file: File, paths: list[str], expected: str) -> Batches:
     return Batches(names, read, untyped=frozenset(names), is_loose=True, decimal=decimal)
 
 
-def utf8_copy(path: str, encoding: str) -> IO[str]:
-    try:
-        codecs.lookup(encoding)
-    except LookupError:
-        raise unknown("encoding", encoding, ["utf-8", "utf-16", "cp1252", "latin-1"]) from None
-    copy = tempfile.NamedTemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
-    opener: Any = gzip.open if path.lower().endswith(".gz") else open
-    with opener(path, "rt", encoding=encoding, newline="") as original:
-        shutil.copyfileobj(original, copy)
-    copy.flush()
-    return copy
-
-
 def _open(file: File, path: str, expected: str, sniffer: duckdb.DuckDBPyConnection) -> _Table:
-    transcoded = utf8_copy(path, file.encoding) if file.encoding else None
-    source = transcoded.name if transcoded else path
-    separator = "\t" if file.separator in ("\\t", "tab") else file.separator
-    if separator is not None and len(separator.encode()) != 1:
-        raise InputError('The separator is one character, such as ";", or "tab".')
-    ((separator, line_end, width),) = sniffer.execute(
-        "SELECT Delimiter, NewLineDelimiter, len(Columns) FROM sniff_csv(?, all_varchar = true, "
-        f"null_padding = true, strict_mode = false{', delim = ?' if separator else ''})",
-        [glob.escape(source), *filter(None, [separator])],
-    ).fetchall()
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as sample:
+        if file.is_url:
+            # Polars fetches the rows, so it fetches the sample too, with the same credentials.
+            sample.write("\n".join(pl.scan_lines(path).head(_SAMPLE_LINES).collect().to_series()))
+            sample.flush()
+        separator, line_end, width = _sniff(file, sample.name if file.is_url else path, sniffer)
 
     def scan(columns: int, skip_rows: int) -> pl.LazyFrame:
         return pl.scan_csv(
-            source,
+            path,
             glob=False,
             has_header=False,
             separator=separator,
@@ -97,7 +76,19 @@ def _open(file: File, path: str, expected: str, sniffer: duckdb.DuckDBPyConnecti
     place, names = find_header(head, expected)
     if not names:
         raise InputError(f'"{path}" is empty.\nFix: check the job that wrote it.')
-    return _Table(path, names, scan(len(names) + 1, place + 1), separator, transcoded)
+    return _Table(path, names, scan(len(names) + 1, place + 1), separator)
+
+
+def _sniff(file: File, path: str, sniffer: duckdb.DuckDBPyConnection) -> tuple[str, str, int]:
+    separator = "\t" if file.separator in ("\\t", "tab") else file.separator
+    if separator is not None and len(separator.encode()) != 1:
+        raise InputError('The separator is one character, such as ";", or "tab".')
+    ((found, line_end, width),) = sniffer.execute(
+        "SELECT Delimiter, NewLineDelimiter, len(Columns) FROM sniff_csv(?, all_varchar = true, "
+        f"null_padding = true, strict_mode = false{', delim = ?' if separator else ''})",
+        [glob.escape(path), *filter(None, [separator])],
+    ).fetchall()
+    return found, line_end, width
 
 
 def _read(file: File, tables: list[_Table], columns: list[str]) -> Iterator[pl.DataFrame]:

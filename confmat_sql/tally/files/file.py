@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
@@ -9,11 +10,16 @@ from pathlib import Path
 
 import polars as pl
 
-from confmat_sql.errors import InputError, listed, require_choice
+from confmat_sql.errors import InputError, listed, redacted, require_choice
 
 EXTENSIONS = {
     "parquet": (".parquet", ".pq", ".parq"),
     "csv": (".csv", ".tsv", ".tab", ".txt"),
+    "json": (".jsonl", ".ndjson", ".json"),
+    "arrow": (".arrow", ".feather", ".ipc", ".arrows"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "delta": (),
+    "duckdb": (".duckdb", ".ddb", ".db"),
 }
 
 
@@ -26,6 +32,8 @@ class File:
         separator: A CSV's separator, where it is not detected.
         decimal: "." or ",", where a number such as 1,234 could be read both ways.
         encoding: A text file's encoding, where it is not UTF-8.
+        sheet: A workbook's sheet, where several could be meant.
+        table: A DuckDB database's table or view, where it has several.
     """
 
     path: str | os.PathLike[str]
@@ -34,6 +42,8 @@ class File:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
+    sheet: str | None = None
+    table: str | None = None
 
     def __post_init__(self) -> None:
         if self.format is not None:
@@ -42,11 +52,23 @@ class File:
             require_choice("decimal mark", self.decimal, (".", ","))
 
     def __str__(self) -> str:
-        return os.fspath(self.path)
+        return redacted(os.fspath(self.path))
+
+    def __repr__(self) -> str:
+        return f"File({str(self)!r})"
+
+    @property
+    def is_url(self) -> bool:
+        return "://" in os.fspath(self.path)
 
     def locate(self) -> tuple[str, list[str]]:
         """The format, and the files to read."""
         path = os.path.expanduser(self.path)
+        if self.is_url:
+            # A cloud folder cannot be listed here, and is most often Parquet.
+            return self.format or format_of(path.partition("?")[0]) or "parquet", [path]
+        if os.path.isdir(os.path.join(path, "_delta_log")):
+            return "delta", [path]
         if os.path.isdir(path):
             paths = [each for each in _visible_files(path) if self.format or format_of(each)]
         elif os.path.exists(path):
@@ -85,7 +107,7 @@ def reading(file: File, *errors: type[Exception]) -> Iterator[None]:
         raise
     except errors as error:
         cause = str(error).strip().split("\n\n")[0]
-        if isinstance(error, UnicodeError) or "utf-8" in cause.lower():
+        if isinstance(error, UnicodeError) or re.search(r"(?i)utf-?(8|16)", cause):
             raise InputError(
                 f'"{file}" is not text in the {file.encoding or "UTF-8"} encoding.\nFix: name its '
                 'encoding, as in cm.File(path, encoding="cp1252") (--encoding cp1252, or utf-16).'
@@ -100,5 +122,5 @@ def _visible_files(path: str) -> list[str]:
     found = []
     for folder, folders, names in os.walk(path, followlinks=True):
         folders[:] = [name for name in folders if name[0] not in "._" or "=" in name]
-        found += [os.path.join(folder, name) for name in names if name[0] not in "._"]
+        found += [os.path.join(folder, name) for name in names if name[0] not in "._~"]
     return sorted(found)

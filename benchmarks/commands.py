@@ -1,0 +1,37 @@
+"""The command line: start-up, and what a report adds to a scan."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.tables import predictions
+from benchmarks.timing import Entry, heading, race
+
+PROGRAM = str(Path(sys.executable).with_name("confmat"))
+
+
+def command(*arguments: object) -> Entry:
+    return Entry(
+        lambda: subprocess.run(list(map(str, arguments)), check=True, capture_output=True), None
+    )
+
+
+def run(folder: Path) -> None:
+    heading("Command line")
+    path, labels = folder / "predictions.parquet", ["--actual=y", "--predicted=p"]
+    predictions(1_000).write_parquet(path)
+    peers = {"importing Polars": command(sys.executable, "-c", "import polars")}
+    race(
+        "`evaluate`, 1,000 Parquet rows",
+        command(PROGRAM, "evaluate", path, *labels),
+        peers,
+        goal=0.67,
+    )
+    row = pl.row_index()
+    predictions(20_000_000).with_columns(h=row.hash(1) % 5, k=row.hash(2) % 12).write_parquet(path)
+    keys = ["--by=g", "--by=h", "--by=k"]
+    report = command(PROGRAM, "report", path, *labels, *keys, "--out", folder / "report.html")
+    peers = {"`evaluate` by the same keys": command(PROGRAM, "evaluate", path, *labels, *keys)}
+    race("HTML report, 3 sections, 20M Parquet rows", report, peers, goal=0.5)

@@ -1,0 +1,89 @@
+"""Opening a command's source, and showing progress while it is read."""
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from confmat_sql.errors import InputError
+from confmat_sql.tally.files.file import File
+from confmat_sql.tally.polars_engine import on_progress
+from confmat_sql.tally.request import Engine
+from confmat_sql.tally.sources import engine_for
+
+_PATIENCE_SECONDS = 1.0
+
+
+def open_source(source: str, options: dict[str, Any]) -> Engine:
+    """Take the options of `reading` out of `options`, and open the source."""
+    settings = {n: options.pop(n) for n in ("separator", "decimal", "encoding", "sheet", "table")}
+    format_, where = options.pop("input_format"), options.pop("where")
+    path = source
+    if source == "-" or (
+        os.path.exists(source) and not os.path.isfile(source) and not os.path.isdir(source)
+    ):
+        path, format_ = _spooled(source), format_ or "csv"
+    engine = engine_for(File(path, format=format_, **settings), options.get("actual") or "tp")
+    if where:
+        engine.keep(where)
+        engine.origin += f" where {where}"
+    return engine
+
+
+def _spooled(pipe: str) -> str:
+    """Readers look at a file's start more than once, which a pipe does not allow."""
+    if pipe == "-" and sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input.\nFix: name a file in place of -.")
+    folder = click.get_current_context().with_resource(
+        tempfile.TemporaryDirectory(prefix="confmat-")
+    )
+    path = os.path.join(folder, "standard input")
+    if sys.platform != "win32":
+        # Polars' handler for Ctrl-C restarts a read that is waiting.
+        signal.siginterrupt(signal.SIGINT, True)
+    with click.open_file(pipe, "rb") as stream, open(path, "wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    return path
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """On a terminal, after a second, shows the rows read and the time taken on standard error."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    is_done, batches = threading.Event(), [0]
+
+    def show() -> None:
+        if is_done.wait(_PATIENCE_SECONDS):
+            return
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+        columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+        with Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        ) as display:
+            task = display.add_task("Counting")
+            while not is_done.wait(0.1):
+                display.update(
+                    task,
+                    description=f"Counting: {sum(batches):,} rows" if sum(batches) else "Counting",
+                )
+
+    shower = threading.Thread(target=show, daemon=True)
+    token = on_progress.set(batches.append)
+    shower.start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        shower.join()
+        on_progress.reset(token)

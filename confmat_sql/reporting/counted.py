@@ -1,0 +1,108 @@
+"""The one scan behind a report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from confmat_sql.analyses.cells import Segments, cells_of, column_name, prediction_field
+from confmat_sql.analyses.comparison import model_field
+from confmat_sql.analyses.multiclass import Pairs, class_request, pairs_of
+from confmat_sql.analyses.scores import even_grid
+from confmat_sql.analyses.stored import stored_cells
+from confmat_sql.errors import InputError
+from confmat_sql.tally.keys import Key
+from confmat_sql.tally.labels import Classes, is_two_class
+from confmat_sql.tally.request import Bin, Engine, Request
+
+# One scan cannot wait for the scores' range. So the curves' thresholds are hundredths, finer steps
+# near 0 and 1 for rare events, and steps of about 5% outwards for logits and points.
+_TAILS = [round(10 ** (-step / 8), 9) for step in range(10, 57)]
+_OUTER = [float(f"{1.05**step:.3g}") for step in range(1, 284)]
+CURVE_EDGES = tuple(
+    sorted(
+        {
+            *even_grid(0.0, 1.0, 100),
+            *(edge for tail in _TAILS for edge in (tail, round(1 - tail, 9))),
+            *(-step / 20 for step in range(1, 21)),
+            *(sign * edge for edge in _OUTER for sign in (1, -1)),
+        }
+    )
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which columns hold what. Without `actual`, the source holds stored counts."""
+
+    actual: str | None
+    predicted: str | None
+    score: str | None
+    threshold: float | str | None
+    baseline: str | None
+    baseline_threshold: float | str | None
+    weight: str | None
+    frequency: str | None
+    classes: Classes
+    ignore_case: bool | None
+
+
+@dataclass(frozen=True)
+class TwoClass:
+    cells: Segments  # crossed by every key
+    paired: Segments | None = None  # a tally with the baseline as `predicted`
+    binned: Segments | None = None  # a tally of the whole table by `CURVE_EDGES`
+
+
+def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | Pairs:
+    classes = columns.classes
+    if columns.actual is None:
+        return _stored(engine, columns, keys)
+    model = prediction_field(columns.predicted, columns.score, columns.threshold, classes)
+    fields = {"actual": classes.field(column_name("actual", columns.actual)), "predicted": model}
+    request = Request(keys, fields, columns.weight, columns.frequency)
+    if columns.predicted is not None and classes.positive is None and columns.baseline is None:
+        request = class_request(
+            columns.actual, columns.predicted, keys, columns.weight, columns.frequency
+        )
+        tally = engine.tally(request)
+        if not is_two_class(tally["actual"]):
+            return pairs_of(engine, request, tally, columns.ignore_case)
+        return TwoClass(cells_of(Segments(keys, classes.decode(request, tally))))
+    if columns.baseline is not None:
+        own = columns.baseline_threshold
+        baseline = model_field(columns.baseline, columns.threshold if own is None else own, classes)
+        request = replace(request, fields=fields | {"baseline": baseline})
+    requests = [request]
+    if columns.score is not None:
+        by_score = {"actual": fields["actual"], "score": Bin(columns.score, CURVE_EDGES)}
+        requests.append(replace(request, keys=[], fields=by_score))
+    tally_, *binned = (
+        Segments(each.keys, classes.decode(each, tally))
+        for each, tally in zip(requests, engine.tallies(requests), strict=True)
+    )
+    paired = None
+    if columns.baseline is not None:
+        paired = tally_.having(
+            tally_.frame.rename({"predicted": "candidate", "baseline": "predicted"})
+        )
+    return TwoClass(cells_of(tally_), paired, *binned)
+
+
+def _stored(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass:
+    given = (columns.predicted, columns.score, columns.baseline, columns.weight, columns.frequency)
+    if any(given) or not engine.has_column("tp"):
+        raise InputError(
+            "A report needs the column of true labels, or else stored counts with tp, fn, fp and "
+            "tn.\nFix: pass actual= (--actual)."
+        )
+    cells = stored_cells(engine, keys, total=True)
+    if cells.frame["tp"].dtype.is_float():
+        # Sums of weights do not say how many rows stand behind them, so there are no intervals.
+        unknown = (
+            f"{cell}_{part}" for cell in ("tp", "fn", "fp", "tn") for part in ("rows", "squares")
+        )
+        cells = cells.having(
+            cells.frame.with_columns(pl.lit(None, pl.Float64).alias(n) for n in unknown)
+        )
+    return TwoClass(cells)

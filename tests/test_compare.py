@@ -1,0 +1,80 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
+
+import confmat_sql as cm
+from truth.gates import in_segments, paired
+
+METRICS = ["accuracy", "recall", "specificity", "precision", "f1", "mcc"]
+# Both models find 70% of the positives and flag 10% of the negatives, on partly different rows.
+EQUAL = np.array([0.6, 0.1, 0.1, 0.2, 0.05, 0.05, 0.05, 0.85])
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40)), min_size=1, max_size=5))
+def test_agrees_with_statsmodels(discordant):
+    table = pl.DataFrame(in_segments(*(paired(3, b, c, 2, 0, 0, 0, 1) for b, c in discordant)))
+    result = cm.compare(table, "t", "old", "new", by="g", frequency="f", metrics=["recall"])
+    expected = [
+        mcnemar([[3, b], [c, 2]], exact=b + c < 25, correction=False).pvalue for b, c in discordant
+    ]
+    np.testing.assert_allclose(result["p_value"], expected, rtol=1e-9)
+    np.testing.assert_allclose(
+        result["q_value"], multipletests(expected, method="fdr_bh")[1], rtol=1e-9
+    )
+
+
+def simulated(shares, rows, prevalence, kept, segments):
+    random = np.random.default_rng(0)
+    counts = random.multinomial(rows, shares * np.repeat([prevalence, 1 - prevalence], 4), segments)
+    counts[:, 4:] = random.binomial(counts[:, 4:], kept)
+    kinds = pl.DataFrame(paired(*[0] * 8) | {"w": [1.0] * 4 + [1 / kept] * 4})
+    table = pl.DataFrame({"g": range(segments)}).join(
+        kinds, how="cross", maintain_order="left_right"
+    )
+    weight = "w" if kept < 1 else None
+    return cm.compare(
+        table.with_columns(f=counts.ravel()),
+        "t",
+        "old",
+        "new",
+        by="g",
+        frequency="f",
+        weight=weight,
+        metrics=METRICS,
+    )
+
+
+def false_verdicts(rows, prevalence, kept, runs=1_000, segments=10):
+    """By metric, the share of runs with any verdict. The runs share a call, so each is corrected here."""
+    result = simulated(EQUAL, rows, prevalence, kept, runs * segments)
+    p_values = {
+        name: part["p_value"].fill_null(1).to_numpy().reshape(runs, segments)
+        for (name,), part in result.group_by("metric")
+    }
+    steps = 0.05 * np.arange(1, segments + 1) / segments
+    return {name: (np.sort(each) < steps).any(axis=1).mean() for name, each in p_values.items()}
+
+
+@pytest.mark.parametrize(
+    ("rows", "prevalence", "kept"),
+    [(30, 0.3, 1), (500, 0.1, 1), (3_000, 0.02, 0.01), (30_000, 0.01, 0.01)],
+)
+def test_equal_models_get_a_verdict_in_at_most_5_percent_of_runs(rows, prevalence, kept):
+    assert max(false_verdicts(rows, prevalence, kept).values()) <= 0.05
+
+
+def test_intervals_cover_a_real_difference():
+    better = np.array([0.6, 0.05, 0.2, 0.15, 0.04, 0.06, 0.02, 0.88])
+    table = pl.DataFrame(paired(*[1] * 8)).with_columns(w=better * np.repeat([0.2, 0.8], 4))
+    old, new = (
+        cm.evaluate(table, "t", model, weight="w", metrics=METRICS) for model in ("old", "new")
+    )
+    result = simulated(better, 2_000, 0.2, 1, 2_000)
+    for name in METRICS:
+        truth, rows = new[name].item() - old[name].item(), result.filter(metric=name)
+        assert 0.93 <= ((rows["low"] <= truth) & (truth <= rows["high"])).mean() <= 0.97, name
+        assert (rows["verdict"] == "better").mean() > 0.9, name
