@@ -1846,16 +1846,18 @@ __cm_spreads AS (
     SELECT
         *, __cm_spread(squares, pulls) AS variance, __cm_spread(squares, null_pulls) AS null_variance,
         list_sum(list_transform(null_pulls, lambda x, i: w[i] * abs(x))) AS discord,
+        list_sum(list_transform(null_pulls, lambda x, i: w[i] * x)) AS drift,
         -- Rows that only the baseline, or only the candidate, got right.
         paired[1] * w[2] + paired[2] * w[7] AS only_baseline, paired[1] * w[3] + paired[2] * w[6] AS only_candidate
     FROM __cm_pulled
 ),
 __cm_scaled AS (
-    -- With under 100 effective discordant rows the delta method is too sure, so the test also
-    -- allows for the variance that interchangeable models would have.
-    SELECT *, abs(difference) / sqrt(nullif(
-        CASE WHEN discord * discord < 100 * null_variance THEN greatest(variance, null_variance) ELSE variance END, 0
-    )) AS z
+    -- With under 100 effective discordant rows the delta method is too sure. The test then also
+    -- has to pass as a score test, with slopes and variance as if the models were interchangeable.
+    SELECT *, least(
+        abs(difference) / sqrt(nullif(variance, 0)),
+        CASE WHEN discord * discord < 100 * null_variance THEN abs(drift) / sqrt(null_variance) END
+    ) AS z
     FROM __cm_spreads
 ),
 __cm_tested AS (

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import confmat_sql as cm
+import servers
 
 settings.register_profile(
     "seeded",
@@ -31,3 +32,9 @@ def connection():
     with duckdb.connect() as connection:
         cm.install(connection)
         yield connection
+
+
+@pytest.fixture(scope="session")
+def postgres_port():
+    with servers.postgres_server() as port:
+        yield port

@@ -141,9 +141,7 @@ def test_a_failed_gate_still_publishes_and_counts_roll_up(table, tmp_path):
     assert "Failed" in outputs[0].read_text()
     assert pl.read_parquet(outputs[2]).select("g", "age", "n").height == 4
     for stored in outputs[2:]:
-        assert "finds 2 of 3 positives" in " ".join(
-            run("report", stored, "--by", "g").stdout.split()
-        )
+        assert "75.0% accurate" in " ".join(run("report", stored, "--by", "g").stdout.split())
 
 
 def test_an_output_never_replaces_or_joins_the_input(table, tmp_path):

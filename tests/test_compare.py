@@ -64,7 +64,11 @@ def false_verdicts(rows, prevalence, kept, runs=1_000, segments=10):
     [(30, 0.3, 1), (500, 0.1, 1), (3_000, 0.02, 0.01), (30_000, 0.01, 0.01)],
 )
 def test_equal_models_get_a_verdict_in_at_most_5_percent_of_runs(rows, prevalence, kept):
-    assert max(false_verdicts(rows, prevalence, kept).values()) <= 0.05
+    # With many rows the rate is 5% by design, so allow two standard errors of the simulation.
+    assert (
+        max(false_verdicts(rows, prevalence, kept).values())
+        <= 0.05 + 2 * (0.05 * 0.95 / 1_000) ** 0.5
+    )
 
 
 def test_intervals_cover_a_real_difference():

@@ -269,3 +269,21 @@ def test_a_url_goes_to_the_reader(name, tmp_path):
     TABLE.write_parquet(tmp_path / "t.parquet")
     saved(tmp_path, SEMICOLONS, "t.csv")
     assert counted((tmp_path / name).as_uri()) == EXPECTED
+
+
+def test_a_merged_cell_means_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate([("label", "score", "region"), (1, 0.9), (0, 0.75)]):
+            sheet.write_row(place + 2, 1, row)
+        sheet.merge_range(3, 3, 4, 3, "EU")
+    assert counted(tmp_path / "t.xlsx") == EXPECTED[:1]
+
+
+@pytest.mark.parametrize(
+    "days", [("01/02/2024", "13/02/2024"), ("2/1/2024 1:05 PM", "2/13/2024 9:00 AM")]
+)
+def test_a_day_above_12_settles_the_order(days, tmp_path):
+    path = saved(tmp_path, "label,pred,day\n" + "".join(f"1,1,{day}\n" for day in (*days, "NA")))
+    result = cm.evaluate(path, "label", "pred", by=cm.period("day", "day"))
+    assert result["day"].to_list() == [date(2024, 2, 1), date(2024, 2, 13), None]

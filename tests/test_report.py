@@ -103,8 +103,9 @@ def test_a_table_sorts(browser, tmp_path):
         table.get_by_role("button", name="Recall").click()
         assert table.locator("tbody th").first.inner_text() == expected
     assert page.locator("h2").all_inner_texts()[3:] == [
-        "By relationship", "By sex / race", "By day", "By day_month", "Trend over day", "Trend over day_month",
-        "Other thresholds", "Gates", "Against the baseline", "What was read", "Methods",
+        "By relationship", "By sex / race", "By day", "By day_month", "Trend over day",
+        "Trend over day_month", "Other thresholds", "Gates", "Against the baseline", "What was read",
+        "Methods",
     ]  # fmt: skip
 
 
@@ -132,6 +133,9 @@ def test_many_segments_show_those_that_matter():
     text = many_segments().to_markdown()
     assert text.split("By store")[1].splitlines()[4].startswith("| 7 |")
     assert "99,975 are left out" in text
+    # Every other store is noise.
+    assert text.count("which is more than chance") == 1
+    assert "Recall is 63.6% in store 7," in text
 
 
 def test_one_scan_serves_every_section():
@@ -139,10 +143,8 @@ def test_one_scan_serves_every_section():
     report = cm.report(
         as_stream(cm.example(), None), **CENSUS, by=["sex", "race"], baseline="score_gbm"
     )
-    assert (
-        f"ROC AUC is about {roc_auc_score(*cm.example()[:, ['label', 'score']]):.2f}"
-        in " ".join(repr(report).split())
-    )
+    area = roc_auc_score(cm.example()["label"], cm.example()["score"])
+    assert f"ROC AUC is about {area:.2f}" in " ".join(repr(report).split())
     assert report.table.equals(cm.evaluate(cm.example(), **CENSUS, by=["sex", "race"]))
     assert report._repr_html_().startswith("<iframe")
 

@@ -8,9 +8,9 @@ import polars as pl
 
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.imbalances import explanation_of, imbalance_of
-from confmat_sql.analyses.measures import measured
 from confmat_sql.catalogue import entries
 from confmat_sql.reporting import words
+from confmat_sql.reporting.shortfalls import shortfalls
 from confmat_sql.tally.keys import Key
 
 Row = Mapping[str, Any]
@@ -38,10 +38,14 @@ class Breakdown:
         return " / ".join(self.keys.columns)
 
     def rows(self, values: pl.DataFrame) -> Iterator[Row]:
-        """Some of the rows, each with its `key` and `label`."""
+        """Some of the rows, each with its `key`, a `label` for tables and a `phrase` for sentences."""
         keys = self.keys[values["place"]].iter_rows()
         for key, row in zip(keys, values.iter_rows(named=True), strict=True):
-            yield row | {"key": key, "label": words.segment(key)}
+            yield row | {
+                "key": key,
+                "label": words.segment(key),
+                "phrase": words.phrase(self.keys.columns, key),
+            }
 
     def foremost(self, most: int) -> list[Row]:
         """Every row in key order, or if there are too many, those that matter most."""
@@ -60,17 +64,12 @@ def breakdowns_of(
 
 def _breakdown(cells: Segments, whole: Row, confidence: float) -> Breakdown:
     values = imbalance_of(cells, None, confidence)
-    comparisons = len(JUDGED) * max(values.height, 1)
-    strict = measured(cells.frame, JUDGED, 1 - (1 - confidence) / comparisons)
+    sure = shortfalls(cells.frame, JUDGED, whole, confidence)
     parts = explanation_of(cells, [entries.precision], None).frame.select("gap", *PARTS)
-
-    def shortfall(metric: str) -> pl.Expr:
-        return pl.lit(whole[metric], pl.Float64) - pl.col(f"{metric}_high")
-
-    shortfalls = strict.select(shortfall(m.name).alias(f"{m.name}_shortfall") for m in JUDGED)
-    is_sure = (pl.max_horizontal(shortfalls.columns) > 0).fill_null(False)
-    concern = pl.max_horizontal(shortfall(metric.name) for metric in JUDGED).fill_null(-1)
-    values = values.hstack(shortfalls).hstack(parts).with_row_index("place")
+    is_sure = (pl.max_horizontal(sure.columns) > 0).fill_null(False)
+    gaps = (pl.lit(whole[m.name], pl.Float64) - pl.col(f"{m.name}_high") for m in JUDGED)
+    concern = pl.max_horizontal(gaps).fill_null(-1)
+    values = values.hstack(sure).hstack(parts).with_row_index("place")
     values = values.with_columns(
         concern=concern + 4 * is_sure - 2 * pl.col("too_few").fill_null(False)
     )

@@ -63,12 +63,12 @@ def _misleading(breakdown: Breakdown, _whole: Row) -> Iterator[Candidate]:
     for row in _worst(
         breakdown, pl.when(is_misleading).then(pl.col("accuracy") - on_rarer("high"))
     ):
-        yield row["severity"], row, f"{row['label']} {_against_baseline(row)}", "bad"
+        yield row["severity"], row, f"{row['phrase']} {_against_baseline(row)}", "bad"
 
 
 def _gap(metric: str, row: Row, whole: Row) -> str:
     return (
-        f"{metric.capitalize()} is {percent(row[metric])} in {row['label']}, against "
+        f"{metric.capitalize()} is {percent(row[metric])} in {row['phrase']}, against "
         f"{percent(whole[metric])} overall, which is more than chance."
     )
 

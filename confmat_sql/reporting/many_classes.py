@@ -12,6 +12,7 @@ from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.cells import count_cell, left_out, ratio_cell
 from confmat_sql.reporting.model import Cell, Finding, Matrix, Section, Table
+from confmat_sql.reporting.shortfalls import shortfalls
 from confmat_sql.reporting.words import count, percent
 from confmat_sql.tally.keys import Key
 
@@ -72,11 +73,11 @@ def _segments(pairs: Pairs, whole: Row, confidence: float) -> tuple[pl.DataFrame
     )
     right = cells.frame.with_columns(missing=0)
     usual = measured(right, [entries.recall], confidence)
-    strict = measured(right, [entries.recall], 1 - (1 - confidence) / max(right.height, 1))
+    sure = shortfalls(right, [entries.recall], {"recall": whole["accuracy"]}, confidence)
     values = averages.frame.drop(averages.key_columns).with_columns(
         accuracy_low=usual["recall_low"],
         accuracy_high=usual["recall_high"],
-        shortfall=pl.lit(whole["accuracy"], pl.Float64) - strict["recall_high"],
+        shortfall=sure["recall_shortfall"],
         too_few=right["rows"] < _FEW_ROWS,
         place=pl.row_index(),
     )
@@ -109,7 +110,8 @@ def _segment_findings(whole: Row, keys: pl.DataFrame, values: pl.DataFrame) -> I
     worst = values.filter(pl.col("shortfall") > 0).sort("shortfall", descending=True).head(1)
     for row in worst.iter_rows(named=True):
         yield Finding(
-            f"Accuracy is {percent(row['accuracy'])} in {words.segment(keys.row(row['place']))}, "
+            f"Accuracy is {percent(row['accuracy'])} in "
+            f"{words.phrase(keys.columns, keys.row(row['place']))}, "
             f"against {percent(whole['accuracy'])} overall, which is more than chance.",
             "bad",
             " / ".join(keys.columns),

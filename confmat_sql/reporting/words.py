@@ -67,6 +67,15 @@ def segment(values: Iterable[object]) -> str:
     return " / ".join(map(key, values))
 
 
+def phrase(names: Iterable[str], values: Iterable[object]) -> str:
+    """A segment in a sentence, where "7" or "true" alone would say nothing."""
+    pairs = ((name, key(value)) for name, value in zip(names, values, strict=True))
+    return " / ".join(
+        text if text[0].isalpha() and text not in ("true", "false") else f"{name} {text}"
+        for name, text in pairs
+    )
+
+
 def printable(text: str) -> str:
     """Text with control characters spelled out, so that it cannot steer a terminal."""
     if text.isprintable():

@@ -9,7 +9,8 @@ from confmat_sql.tally.labels import MISSING_WORDS
 _EVERY = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 # Spellings in which the day cannot be taken for the month.
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y")
-_TIMES = ("", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M")
+_ORDERS = (("%d/%m/%Y", "%d-%m-%Y"), ("%m/%d/%Y", "%m-%d-%Y"))
+_TIMES = (" %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", " %I:%M %p", " %I:%M:%S %p")
 _ZONES = ("", "%#z", " UTC")
 
 
@@ -111,27 +112,54 @@ def not_dates(column: str, holds: str) -> InputError:
 
 
 def _text_periods(text: pl.Series, key: Period) -> pl.Series:
-    spellings = [
-        date + time + zone
-        for date in _DATES
-        for time in _TIMES
-        for zone in _ZONES
-        if time or not zone
-    ]
-    bare = text.str.strip_chars()
-    starts = pl.Series([None], dtype=pl.Date).new_from_index(0, text.len())
-    for spelling in [key.date_format] if key.date_format else spellings:
-        unread = bare.set(starts.is_not_null(), None)
+    fix = 'say how it is written, as in date_format="%d/%m/%Y" (--date-format)'
+    if key.date_format:
+        starts = _read_dates(text, [key.date_format], key)
+    else:
+        starts = _read_dates(text, _with_times(_DATES), key)
+    if not key.date_format and starts.null_count() > text.null_count():
+        rest = text.set(starts.is_not_null(), None)
+        day_first, month_first = (_read_dates(rest, _with_times(each), key) for each in _ORDERS)
+        # A day above 12 somewhere settles the order.
+        if day_first.null_count() == month_first.null_count() and not day_first.equals(month_first):
+            unclear = text.filter(day_first.ne_missing(month_first))[0]
+            raise InputError(
+                f"Column {quoted(text.name)} holds {quoted(unclear)}, which could have the day or "
+                f"the month first.\nFix: {fix}."
+            )
+        starts = starts.fill_null(min(day_first, month_first, key=pl.Series.null_count))
+    _refuse_unread(text, starts, "a date in a known spelling", fix)
+    return starts
+
+
+def _with_times(dates: tuple[str, ...]) -> list[str]:
+    times = ["", *(time + zone for time in _TIMES for zone in _ZONES)]
+    return [date + time for time in times for date in dates]
+
+
+def _read_dates(text: pl.Series, spellings: list[str], key: Period) -> pl.Series:
+    unread = text.str.strip_chars()
+    unread = unread.set(unread.str.to_lowercase().is_in(MISSING_WORDS).fill_null(False), None)
+    starts = pl.Series(dtype=pl.Date).clear(text.len())
+    for spelling in spellings:
         if unread.null_count() == unread.len():
             break
-        has_time = any(code in spelling for code in ("%H", "%I", "%T", "%R", "%s", "%+"))
-        parsed = unread.str.strptime(pl.Datetime if has_time else pl.Date, spelling, strict=False)
-        # %Y also takes two digits, and would read 01/02/24 as a day in the year 1.
-        parsed = parsed.set((parsed.dt.year() < 1000).fill_null(False), None)
-        starts = starts.fill_null(period_starts(parsed, key))
-    fix = 'give the order of day and month, as in date_format="%d/%m/%Y" (--date-format)'
-    _refuse_unread(text, starts, "a date in a spelling with one meaning", fix)
+        # A sample first, because a failing parse of every row, in every spelling, would be slow.
+        if _parsed(unread.drop_nulls().head(200), spelling).is_not_null().any():
+            parsed = _parsed(unread, spelling)
+            starts = starts.fill_null(period_starts(parsed, key))
+            unread = unread.set(parsed.is_not_null(), None)
     return starts
+
+
+def _parsed(text: pl.Series, spelling: str) -> pl.Series:
+    has_time = any(code in spelling for code in ("%H", "%I", "%T", "%R", "%s", "%+"))
+    try:
+        parsed = text.str.strptime(pl.Datetime if has_time else pl.Date, spelling, strict=False)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"The date format {quoted(spelling)} is not valid: {error}") from None
+    # %Y also takes two digits, and would read 01/02/24 as a day in the year 1.
+    return parsed.set((parsed.dt.year() < 1000).fill_null(False), None)
 
 
 def _refuse_unread(text: pl.Series, parsed: pl.Series, expected: str, fix: str) -> None:

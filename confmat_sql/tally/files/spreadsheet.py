@@ -40,7 +40,7 @@ def _sheet(path: str, wanted: str | None, expected: str) -> tuple[list[str], lis
         raise unknown("sheet", wanted, workbook.sheet_names)
     tables = {}
     for title in workbook.sheet_names if wanted is None else [wanted]:
-        rows = workbook.get_sheet_by_name(title).to_python()
+        rows = _rows(workbook.get_sheet_by_name(title, load_merged_cells=True))
         place, names = find_header([list(map(_text, row)) for row in rows[:HEAD_ROWS]], expected)
         tables[title] = names, [row for row in rows[place + 1 :] if any(map(_is_filled, row))]
     fitting = [
@@ -52,6 +52,16 @@ def _sheet(path: str, wanted: str | None, expected: str) -> tuple[list[str], lis
             "Fix: name one, as in cm.File(path, sheet=...) (--sheet)."
         )
     return tables[fitting[0]] if fitting else max(tables.values(), key=lambda table: len(table[1]))
+
+
+def _rows(sheet: python_calamine.CalamineSheet) -> list[list[Any]]:
+    rows = sheet.to_python(skip_empty_area=False)
+    # A cell merged down a column is stored once, and means each of its rows.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _is_filled(cell: object) -> bool:
