@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from confmat_sql.codegen.dbt_macros import dbt_macro_file
 from confmat_sql.codegen.duckdb_macros import macro_file
 from confmat_sql.codegen.reference_page import reference_page
 
@@ -10,5 +11,6 @@ def generated_files(root: Path) -> dict[Path, str]:
     """What each generated file of the checkout at `root` should hold."""
     return {
         root / "sql" / "confmat.sql": macro_file(root / "sql" / "src"),
+        root / "sql" / "dbt" / "macros" / "metrics.sql": dbt_macro_file(),
         root / "docs" / "metrics.md": reference_page(),
     }

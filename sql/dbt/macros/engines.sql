@@ -1,0 +1,39 @@
+{# All that differs between engines. #}
+
+{# Whether a value's type is of a kind: 'integer', 'float32' or 'float64'. #}
+{% macro cm__has_type(value, kinds) %}
+    {{- return(adapter.dispatch('cm__has_type', 'confmat_sql')(value, kinds)) -}}
+{% endmacro %}
+
+{% macro default__cm__has_type(value, kinds) %}
+    {{- confmat_sql.cm__refuse('confmat_sql supports DuckDB and PostgreSQL, not ' ~ adapter.type() ~ '.') -}}
+{% endmacro %}
+
+{% macro duckdb__cm__has_type(value, kinds) -%}
+    {%- set types = {
+        'integer': "'TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'HUGEINT', 'UTINYINT', 'USMALLINT', 'UINTEGER', 'UBIGINT'",
+        'float32': "'FLOAT'",
+        'float64': "'DOUBLE'",
+    } -%}
+    typeof({{ value }}) in ({% for kind in kinds %}{{ types[kind] }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro postgres__cm__has_type(value, kinds) -%}
+    {%- set types = {'integer': 'int2,int4,int8', 'float32': 'float4', 'float64': 'float8'} -%}
+    pg_typeof({{ value }}) = any(cast('{ {%- for kind in kinds %}{{ types[kind] }}{{ ',' if not loop.last }}{% endfor -%} }' as regtype[]))
+{%- endmacro %}
+
+
+{# A 64-bit float, with NULL for NaN, which both engines rank above every number. #}
+{% macro cm__without_nan(number) %}
+    {{- return(adapter.dispatch('cm__without_nan', 'confmat_sql')(number)) -}}
+{% endmacro %}
+
+{% macro default__cm__without_nan(number) -%}
+    nullif({{ number }}, cast('NaN' as double precision))
+{%- endmacro %}
+
+{# Parquet statistics leave NaN out, and would fold isnan() or a comparison. #}
+{% macro duckdb__cm__without_nan(number) -%}
+    case when isfinite({{ number }}) or isinf({{ number }}) then {{ number }} end
+{%- endmacro %}

@@ -1,0 +1,58 @@
+{# Names that start with cm__ are internal. #}
+
+{% macro cm__refuse(message) %}
+    {{- exceptions.raise_compiler_error(message) -}}
+{% endmacro %}
+
+
+{% macro cm__literal(value) -%}
+    cast({% if value is none %}null{% else %}'{{ value | string | replace("'", "''") }}'{% endif %} as text)
+{%- endmacro %}
+
+
+{# `by` as a list of column names, none of which is among the result's own columns. #}
+{% macro cm__keys(by, taken) %}
+    {% set keys = [by] if by is string else (by or []) | list %}
+    {% for key in keys %}
+        {% if key is not string or not modules.re.fullmatch('(?!\\d)\\w+|"([^"]|"")+"', key) %}
+            {{ confmat_sql.cm__refuse('The key ' ~ key ~ ' is not a column name. Fix: name it in a CTE, or put it in double quotes.') }}
+        {% elif key.strip('"') | lower in taken %}
+            {{ confmat_sql.cm__refuse('The key ' ~ key ~ ' is named like a column of the result. Fix: rename it.') }}
+        {% endif %}
+    {% endfor %}
+    {{ return(keys) }}
+{% endmacro %}
+
+
+{# Trimmed, lower-case text, or NULL where it means missing. #}
+{% macro cm__spelling(value) -%}
+    {%- set padding = "[[:space:]' || chr(11) || chr(160) || ']+" -%}
+    nullif(regexp_replace(
+        lower(regexp_replace(cast({{ value }} as text), '^{{ padding }}|{{ padding }}$', '', 'g')),
+        '^(na|n/a|null|-?nan)$', ''
+    ), '')
+{%- endmacro %}
+
+
+{# One label for all its spellings: 1, 1.0 and true are '1'. #}
+{% macro cm__label(spelling) -%}
+    case regexp_replace({{ spelling }}, '^-0([.]0*|,00?)?$', 'false')
+        when 'true' then '1'
+        when 'false' then '0'
+        else regexp_replace({{ spelling }}, '^(-?[0-9]+)([.]0*|,00?)$', '\1')
+    end
+{%- endmacro %}
+
+
+{% macro cm__is_numeral(label) -%}
+    ({{ label }} ~ '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$')
+{%- endmacro %}
+
+
+{# A 64-bit float, or NULL where missing. A decimal goes through text, which rounds correctly. #}
+{% macro cm__number(value) -%}
+    case when {{ confmat_sql.cm__has_type(value, ['integer', 'float32', 'float64']) }}
+        then {{ confmat_sql.cm__without_nan('cast(' ~ value ~ ' as double precision)') }}
+        else cast({{ confmat_sql.cm__spelling(value) }} as double precision)
+    end
+{%- endmacro %}
