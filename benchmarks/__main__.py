@@ -9,7 +9,7 @@ import polars as pl
 
 from benchmarks import timing
 
-GROUPS = ("counts", "sql", "imbalance", "scores", "commands")
+GROUPS = ("counts", "sql", "imbalance", "scores", "commands", "warehouses")
 
 
 @click.command()

@@ -28,3 +28,4 @@ from confmat_sql.reporting.reports import report as report
 from confmat_sql.tally.files.file import File as File
 from confmat_sql.tally.keys import bands as bands
 from confmat_sql.tally.keys import period as period
+from confmat_sql.tally.warehouses.warehouse import Warehouse as Warehouse

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import SupportsFloat
 
 
 class InputError(ValueError):
@@ -58,3 +59,10 @@ def missing_extra(purpose: str, extra: str) -> InputError:
         f"{purpose} need a package that is not installed.\n"
         f'Fix: in your clone of confmat_sql, run: pip install ".[{extra}]"'
     )
+
+
+def checked_share(what: str, value: object, example: str) -> float:
+    """An option that lies strictly between 0 and 1, in any type of number."""
+    if isinstance(value, SupportsFloat) and 0 < float(value) < 1:
+        return float(value)
+    raise InputError(f"The {what} {quoted(value)} is not a number between 0 and 1. Fix: {example}.")

@@ -849,8 +849,9 @@ CREATE OR REPLACE MACRO __cm_result("by", names, source, first_order := '', last
     list_transform([names], lambda __cm_names: CASE
         WHEN list_has_any(
             list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), __cm_names
-        ) THEN error('A key in `by` has the name of a column of the result. '
-            || 'Fix: rename that column, as in SELECT * RENAME (n AS n_key).')
+        ) THEN error('The key ' || __cm_listed(list_intersect(
+            list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), __cm_names
+        )) || ' has the name of a column of the result. Fix: rename that column in a CTE.')
         ELSE 'SELECT ' || __cm_per_key("by", 'segment.@ AS @, ')
             || list_aggregate(__cm_names, 'string_agg', ', ') || ' FROM ' || source
             || ' ORDER BY ' || first_order || __cm_per_key("by", 'segment.@ ASC NULLS LAST, ')
@@ -1203,6 +1204,21 @@ CREATE OR REPLACE MACRO __cm_counted_once(name, value_count, "by", total) AS CAS
     ELSE true
 END;
 
+-- A segment that lacks a class or threshold has no row for it, so that row's sum falls short. An
+-- ordinary key may have either name, so this is the text of a search for cm_per_class's or
+-- cm_sweep's marks.
+CREATE OR REPLACE MACRO __cm_gaps(name, "by") AS
+    'SELECT ''' || name || ''' AS name FROM __cm_summed WHERE '
+    || list_contains(list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), name)
+    || ' GROUP BY '
+    || __cm_per_key(list_filter(__cm_list("by"), lambda __cm_key: lower(__cm_key) <> name), 'segment.@, ')
+    || '() HAVING ' || CASE name
+        WHEN 'class' THEN 'abs(sum(fn) - sum(fp)) <= sum(fn) * 1e-9
+            AND max(tp + fn + fp + tn) <= sum(tp + fn) * (1 + 1e-9)
+            AND min(tp + fn + fp + tn) < sum(tp + fn) * (1 - 1e-9)'
+        ELSE 'count(DISTINCT [tp + fn, fp + tn]::FLOAT[]) BETWEEN 2 AND count(*) - 1'
+    END;
+
 -- Returns what cm_evaluate does, from any table with tp, fn, fp and tn, summed to the grain of `by`.
 CREATE OR REPLACE MACRO cm_from_counts(
     source, "by" := NULL, metrics := NULL, confidence := NULL, total := false
@@ -1226,7 +1242,7 @@ __cm_passed AS (
     WHERE __cm_counted_once('threshold', thresholds, "by", total)
       AND __cm_counted_once('class', classes, "by", total)
 ),
-__cm_cells AS (
+__cm_summed AS MATERIALIZED (
     SELECT c.*, c.tp::DOUBLE AS tp_squares, c.fn::DOUBLE AS fn_squares,
         c.fp::DOUBLE AS fp_squares, c.tn::DOUBLE AS tn_squares
     FROM __cm_passed, query(
@@ -1241,6 +1257,17 @@ __cm_cells AS (
             || ' them, so they give no interval. Fix: pass confidence := to cm_evaluate, on the'
             || ' predictions; or, if they are plain counts, store them as integers.')
     END
+),
+__cm_cells AS (
+    SELECT c.* FROM __cm_summed AS c, (
+        FROM (
+            SELECT min(name) AS name
+            FROM query(__cm_gaps('class', "by") || ' UNION ALL ' || __cm_gaps('threshold', "by"))
+        )
+        WHERE CASE WHEN name IS NULL THEN true ELSE error('The rows being added do not all have the'
+            || ' same values of ' || name || ', so some sums would leave predictions out. Fix: keep the'
+            || ' stored keys in `by`; or, if it is an ordinary key, rename it.') END
+    )
 )
 FROM query(__cm_evaluation("by", metrics, confidence, total));
 

@@ -38,3 +38,7 @@ def connection():
 def postgres_port():
     with servers.postgres_server() as port:
         yield port
+
+
+def pytest_addoption(parser):
+    parser.addoption("--spark-master", default="local[2]", help="such as local-cluster[2,1,1024]")

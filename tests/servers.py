@@ -1,11 +1,13 @@
 """Real engines for the tests, started on loopback in temporary folders, and stopped afterwards."""
 
 import glob
+import importlib
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +19,13 @@ PASSWORD = "s3cret-pw"
 def unavailable(reason):
     """Skip, unless CONFMAT_NO_SKIP says that everything should be installed."""
     (pytest.fail if os.environ.get("CONFMAT_NO_SKIP") else pytest.skip)(reason)
+
+
+def imported(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        unavailable(f'{module} is not installed: pip install ".[engines]"')
 
 
 def free_port():
@@ -62,3 +71,65 @@ def postgres_server():
             yield port
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
+
+
+@contextmanager
+def spark_session(master="local[2]"):
+    pyspark = imported("pyspark.sql")
+    if shutil.which("java") is None:
+        unavailable("Java is not installed")
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.memory": "3g",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.session.timeZone": "America/Los_Angeles",
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        settings["spark.sql.warehouse.dir"] = folder
+        session = pyspark.SparkSession.builder.master(master).config(map=settings).getOrCreate()
+        session.sparkContext.setLogLevel("OFF")
+        try:
+            yield session
+        finally:
+            session.stop()
+
+
+@contextmanager
+def trino_server():
+    """Yields the port of one node, with the catalog `memory`. CONFMAT_TRINO names its launcher."""
+    if "CONFMAT_TRINO" not in os.environ:
+        pytest.skip("CONFMAT_TRINO does not name a Trino launcher: see .ci/trino")
+    port = free_port()
+    files = {
+        "config.properties": f"coordinator=true\nhttp-server.http.port={port}\n"
+        f"discovery.uri=http://127.0.0.1:{port}",
+        "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1",
+        "jvm.config": "-Xmx2G\n-XX:TieredStopAtLevel=1\n-Djdk.attach.allowAttachSelf=true",
+        "catalog/memory.properties": "connector.name=memory",
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "catalog").mkdir()
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
+        command = [
+            os.environ["CONFMAT_TRINO"],
+            "run",
+            f"--etc-dir={folder}",
+            f"--data-dir={folder}/data",
+        ]
+        log = Path(folder, "log")
+        with (
+            log.open("w") as output,
+            subprocess.Popen(command, stdout=output, stderr=output) as server,
+        ):
+            try:
+                while "SERVER STARTED" not in log.read_text():
+                    assert server.poll() is None, log.read_text()[-3000:]
+                    time.sleep(0.5)
+                time.sleep(5)  # The node announces itself to the scheduler a little later.
+                yield port
+            finally:
+                server.kill()

@@ -216,3 +216,20 @@ def test_completion_offers_columns(table):
     assert "_CONFMAT_COMPLETE" in run("completion", "bash").stdout
     words = {"COMP_WORDS": f"confmat evaluate {table} --actual a", "COMP_CWORD": "4"}
     assert run(env=words | {"_CONFMAT_COMPLETE": "bash_complete"}).stdout == "plain,age\n"
+
+
+def test_where_compares_dates_with_text():
+    rows = "day,t,p\n2024-01-31,1,1\n2024-02-01,1,0\n"
+    result = run(
+        "evaluate", "-", *LABELS, "--where", "day >= '2024-02-01'", "--format=json", input=rows
+    )
+    assert [(row["tp"], row["fn"]) for row in json.loads(result.stdout)] == [(0, 1)]
+
+
+@pytest.mark.parametrize("format_", ["table", "csv", "json"])
+def test_keys_of_any_type_can_be_written(format_, tmp_path):
+    pl.DataFrame({"a": [b"x"], "b": [[1]], "t": 1, "p": 1}).write_parquet(tmp_path / "t.parquet")
+    assert (
+        "b'x'"
+        in run("evaluate", tmp_path / "t.parquet", *LABELS, "--by=a,b", "--format", format_).stdout
+    )

@@ -78,3 +78,12 @@ def test_taking_one_field_keeps_the_check():
     table = pl.LazyFrame({"t": [1, 2], "p": [1, 0]})
     with pytest.raises(pl.exceptions.InvalidOperationError, match="Fix"):
         table.select(cm.counts("t", "p")).unnest("counts").select("fn").collect()
+
+
+def test_arguments_may_be_shorter_than_the_frame():
+    kept = [pl.col(name).filter(pl.col("day") > date(2024, 1, 1)) for name in "tp"]
+    expected = {"tp": 1, "fn": 0, "fp": 1, "tn": 0, "missing": 0}
+    assert DAYS.select(cm.counts(*kept))["counts"].item() == expected
+    assert (
+        DAYS.lazy().group_by(pl.lit(1)).agg(cm.counts(*kept)).collect()["counts"].item() == expected
+    )

@@ -1,6 +1,5 @@
 """The report in Python, and its page in a real browser."""
 
-import os
 import shutil
 from datetime import date
 
@@ -12,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 import confmat_sql as cm
 from interfaces import as_stream
+from servers import unavailable
 from test_command_line import ODD_NAMES
 from truth.gates import in_segments, paired
 
@@ -68,9 +68,7 @@ def hostile():
 def browser():
     chromium = shutil.which("chromium")
     if chromium is None:
-        (pytest.fail if os.environ.get("CONFMAT_NO_SKIP") else pytest.skip)(
-            "Chromium is not on PATH"
-        )
+        unavailable("Chromium is not on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

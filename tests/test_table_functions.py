@@ -137,3 +137,37 @@ cm.from_counts(result)
 print(*sorted({"duckdb", "pyarrow", "pandas", "rich", "click", "sqlglot"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_ordered_keys_from_duckdb_and_pandas():
+    sizes = ["small", "large", "small", "large"]
+    frame = TABLE.to_pandas().assign(
+        g=pd.Categorical(sizes, ["small", "large"], ordered=True),
+        band=pd.cut([5, 50, 5, np.nan], [0, 9, 100]),
+        month=pd.period_range("2024-01", periods=4, freq="M"),
+    )
+    with duckdb.connect() as connection:
+        for source in (frame, connection.from_df(frame[["g", "t", "p"]])):
+            assert cm.evaluate(source, "t", "p", by="g")["g"].to_list() == ["small", "large"]
+    assert cm.evaluate(frame, "t", "p", by="band")["band"].to_list() == ["(0, 9]", "(9, 100]", None]
+    assert cm.evaluate(frame, "t", "p", by="month")["month"][1] == datetime(2024, 2, 1)
+
+
+def test_options_may_be_any_kind_of_number():
+    options = {
+        "threshold": Decimal("0.5"),
+        "prevalence": np.float32(0.25),
+        "confidence": np.float32(0.9),
+    }
+    assert cm.imbalance(TABLE, "t", score="p", **options)["precision_adjusted"].item() == 0.25
+    assert (
+        cm.compare(TABLE, "t", "p", "p", threshold=np.array([0.5, 2]), metrics="recall")[
+            "difference"
+        ].item()
+        == -0.5
+    )
+
+
+def test_a_failing_lazy_query_is_bad_input():
+    with pytest.raises(cm.InputError, match="own query"):
+        cm.evaluate(TABLE.lazy().with_columns(t=pl.lit("x").cast(int)), "t", "p")

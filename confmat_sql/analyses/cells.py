@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from numbers import Real
 
 import polars as pl
@@ -83,7 +84,7 @@ class Segments:
 def column_name(option: str, name: object) -> str:
     if not isinstance(name, str):
         raise InputError(
-            f"`{option}` takes a column's name, not a {type(name).__name__}.\n"
+            f"`{option}` takes a column's name, and got {type(name).__name__}.\n"
             "Fix: put the values in the table, and pass their name."
         )
     return name
@@ -100,7 +101,7 @@ def prediction_field(
         )
     if score is None:
         return classes.field(column_name("predicted", predicted))
-    if isinstance(threshold, Real) and not math.isnan(threshold):
+    if isinstance(threshold, Real | Decimal) and not math.isnan(threshold):
         threshold = float(threshold)
     elif not isinstance(threshold, str):
         raise InputError(f"The threshold {threshold} is not a number or a column's name.")

@@ -1,7 +1,8 @@
 """Two models on the same rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import polars as pl
 
@@ -46,8 +47,8 @@ def compare(
     chosen = measures(metrics, confidence)
     if not chosen:
         raise InputError("There is nothing to compare. Fix: name at least one metric.")
-    is_pair = isinstance(threshold, Sequence) and not isinstance(threshold, str)
-    thresholds = list(threshold) if isinstance(threshold, Sequence) and is_pair else [threshold] * 2
+    is_pair = isinstance(threshold, Iterable) and not isinstance(threshold, str)
+    thresholds = list(cast(Iterable[object], threshold)) if is_pair else [threshold] * 2
     if len(thresholds) != 2:
         raise InputError("`threshold` is one value, or a pair: the baseline's and the candidate's.")
     classes = Classes(positive, negative, other)

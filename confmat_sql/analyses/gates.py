@@ -69,7 +69,7 @@ def _judged(cells: pl.DataFrame, rule: Rule, min_rows: int, confidence: float) -
     own = missing_as_cells(cells) if rule.metric is MISSING_RATE else cells
     found = measured(own, [replace(rule.metric, name="value")], confidence)
     found = found.with_columns(cells.select(n=pl.sum_horizontal(CELLS)))
-    denominator = [row_counts(own)[cell] for cell in _denominator(rule.metric.over_cells)]
+    denominator = [row_counts(own)[cell] for cell in denominator_cells(rule.metric.over_cells)]
     is_thin = (
         own.select(pl.sum_horizontal(denominator) < min_rows).to_series() if denominator else False
     )
@@ -92,7 +92,7 @@ def _judged(cells: pl.DataFrame, rule: Rule, min_rows: int, confidence: float) -
     )
 
 
-def _denominator(formula: str) -> list[str]:
+def denominator_cells(formula: str) -> list[str]:
     """The cells that a formula divides by. A count has none."""
     divisions = (node for node in ast.walk(tree_of(formula)) if isinstance(node, ast.BinOp))
     divisors = [ast.unparse(node.right) for node in divisions if isinstance(node.op, ast.Div)]

@@ -12,7 +12,7 @@ from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.metric import Metric
 from confmat_sql.catalogue.selection import DEFAULTS, Metrics, select_metrics
 from confmat_sql.catalogue.shapes import ignores_size
-from confmat_sql.errors import InputError, listed, quoted
+from confmat_sql.errors import InputError, checked_share, listed, quoted
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
 from confmat_sql.tally.sources import Source
@@ -48,8 +48,8 @@ def imbalance(
     - `too_few`: a class has under 10 rows.
     """
     measures(IMBALANCE_METRICS, confidence)
-    if prevalence is not None and not (isinstance(prevalence, float) and 0 < prevalence < 1):
-        raise InputError(f"The prevalence {prevalence} is not between 0 and 1. Fix: 1% is 0.01.")
+    if prevalence is not None:
+        prevalence = checked_share("prevalence", prevalence, "1% is 0.01")
     classes = Classes(positive, negative, other)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     return cells.named(imbalance_of(cells, prevalence, confidence))

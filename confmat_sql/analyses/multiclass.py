@@ -1,6 +1,6 @@
 """Any number of classes. Time and memory follow the non-empty cells, never the square."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
 import polars as pl
@@ -122,7 +122,9 @@ def average(
     """
     require_choice("way to average", how, ("macro", "weighted", "micro"))
     chosen = select_metrics(metrics)
-    if labels is not None and (isinstance(labels, str) or not len(labels)):
+    if labels is not None and (
+        isinstance(labels, str) or not isinstance(labels, Sized) or not len(labels)
+    ):
         raise InputError("`labels` is a list of at least one class.")
     pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case, labels)
     return pairs.average(how, chosen)

@@ -66,13 +66,39 @@ def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segment
     is_weighted = any(tally[cell].dtype.is_float() for cell in CELLS)
     cells = pl.col(CELLS).cast(pl.Float64 if is_weighted else pl.Int64).sum()
     missing = pl.col("missing").sum() if "missing" in sums else pl.len() * 0
-    return Segments(keys, tally).summed(cells, missing.cast(pl.Int64).alias("missing"))
+    summed = Segments(keys, tally).summed(cells, missing.cast(pl.Int64).alias("missing"))
+    for name in _REPEATS:
+        if Key(name, name) in keys:
+            _refuse_gaps(summed, name)
+    return summed
+
+
+def _refuse_gaps(cells: Segments, name: str) -> None:
+    """A segment that lacks a class or threshold has no row for it, so that row's sum falls short.
+
+    An ordinary key may have either name, so this looks for the marks of `per_class` and `sweep`.
+    """
+    tp, fn, fp, tn = (pl.col(cell).cast(pl.Float64) for cell in CELLS)
+    if name == "class":
+        rows, sizes = (tp + fn).sum(), tp + fn + fp + tn
+        is_one_against_rest = fn.sum().is_close(fp.sum()) & (sizes.max() <= rows * (1 + 1e-9))
+        has_gaps = is_one_against_rest & (sizes.min() < rows * (1 - 1e-9))
+    else:
+        totals = pl.struct(a=(tp + fn).cast(pl.Float32), b=(fp + tn).cast(pl.Float32)).n_unique()
+        has_gaps = (totals > 1) & (totals < pl.len())
+    others = cells.narrowed([key for key in cells.keys if key.name != name])
+    if others.summed(has_gaps.alias("has_gaps")).frame["has_gaps"].any():
+        raise InputError(
+            f"The rows being added do not all have the same values of {quoted(name)}, so some sums "
+            "would leave predictions out.\nFix: keep the stored keys in `by`; or, if it is an "
+            "ordinary key, rename it."
+        )
 
 
 def _refuse_repeats(column: pl.Series, is_key: bool, total: bool) -> None:
     values = column.drop_nulls().unique().sort()
     if values.len() > 1 and (total or not is_key):
-        fix = "leave out the total" if is_key else f"put {quoted(column.name)} in `by`"
+        fix = "ask for no total or report" if is_key else f"put {quoted(column.name)} in `by`"
         raise InputError(
             f"Column {quoted(column.name)} has several values ({listed(values.to_list(), 4)}), and "
             "adding their rows would count each prediction more than once.\n"

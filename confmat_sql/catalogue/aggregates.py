@@ -39,7 +39,7 @@ class Rows:
         # Boolean sums are faster, and safe beside `len`, which raises where they would wrap.
         tp, fn, fp = (self.is_in(cell).sum().cast(pl.Int64) for cell in ("tp", "fn", "fp"))
         missing = unlabelled.sum().cast(pl.Int64)
-        tn = pl.len().cast(pl.Int64) - tp - fn - fp - missing
+        tn = unlabelled.len().cast(pl.Int64) - tp - fn - fp - missing
         return {"tp": tp, "fn": fn, "fp": fp, "tn": tn, "missing": missing}
 
     def checked(self, aggregate: pl.Expr) -> pl.Expr:

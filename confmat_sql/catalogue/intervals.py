@@ -11,7 +11,7 @@ from statistics import NormalDist
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.shapes import Share, ignores_size, share_of
-from confmat_sql.errors import InputError
+from confmat_sql.errors import checked_share
 
 Stage = dict[str, str]
 ValueAt = Callable[[Mapping[str, str]], str]  # the metric's formula at other cells
@@ -21,13 +21,7 @@ _CLASSES = (("tp", "fn"), ("fp", "tn"))
 
 
 def normal_quantile(confidence: float) -> float:
-    if (
-        isinstance(confidence, bool)
-        or not isinstance(confidence, int | float)
-        or not 0 < confidence < 1
-    ):
-        raise InputError(f"The confidence {confidence} is not between 0 and 1. Fix: pass 0.95.")
-    return -NormalDist().inv_cdf((1 - confidence) / 2)
+    return -NormalDist().inv_cdf((1 - checked_share("confidence", confidence, "pass 0.95")) / 2)
 
 
 def _sum(cells: Iterable[str], pattern: str = "{}") -> str:

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import click
+import polars as pl
 
 from confmat_sql.cli.report_commands import demo, report
 from confmat_sql.cli.table_commands import COMMANDS
@@ -43,7 +44,7 @@ class _Group(click.Group):
             raise BadInput(redacted(str(error))) from None
         except (click.ClickException, click.exceptions.Exit):
             raise
-        except Exception:
+        except (Exception, pl.exceptions.PanicException):
             import traceback
 
             click.echo(redacted(traceback.format_exc()) + "This is a fault in confmat.", err=True)

@@ -139,7 +139,9 @@ min_rows = click.option(
     metavar="N",
     help="Skip a rule where its denominator has fewer rows.",
 )
-source = click.argument("source", type=click.Path(allow_dash=True, readable=False))
+source = click.argument(
+    "source", type=click.Path(allow_dash=True, readable=False), envvar="CONFMAT_SOURCE"
+)
 reading = combined(
     click.option("--where", metavar="SQL", help="Keep the rows that meet this condition."),
     click.option(
@@ -150,6 +152,8 @@ reading = combined(
     click.option("--encoding", metavar="NAME", help="A text file's, where it is not UTF-8."),
     click.option("--sheet", metavar="NAME", help="A workbook's, where several could be meant."),
     click.option("--table", metavar="NAME", help="A database's table or view."),
+    click.option("--query", metavar="SQL", help="A SELECT in a warehouse, in place of --table."),
+    click.option("--show-sql", is_flag=True, help="Print a warehouse's query, and do not run it."),
 )
 
 

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -17,6 +17,7 @@ from confmat_sql.tally.files.file import File
 from confmat_sql.tally.polars_engine import on_progress
 from confmat_sql.tally.request import Engine
 from confmat_sql.tally.sources import engine_for
+from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
 
 _PATIENCE_SECONDS = 1.0
 
@@ -24,17 +25,36 @@ _PATIENCE_SECONDS = 1.0
 def open_source(source: str, options: dict[str, Any]) -> Engine:
     """Take the options of `reading` out of `options`, and open the source."""
     settings = {n: options.pop(n) for n in ("separator", "decimal", "encoding", "sheet", "table")}
-    format_, where = options.pop("input_format"), options.pop("where")
-    path = source
-    if source == "-" or (
+    format_, where, query, show_sql = map(
+        options.pop, ("input_format", "where", "query", "show_sql")
+    )
+    table: object
+    if is_warehouse_url(source):
+        table = Warehouse(source, settings["table"], query=query)
+        if show_sql:
+            from confmat_sql.tally.warehouses.engines import ShowingEngine
+
+            table = ShowingEngine(table, _show_and_stop)
+    elif query or show_sql:
+        raise InputError(
+            "--query and --show-sql need a warehouse's URL, such as postgresql://host/database."
+        )
+    elif source == "-" or (
         os.path.exists(source) and not os.path.isfile(source) and not os.path.isdir(source)
     ):
-        path, format_ = _spooled(source), format_ or "csv"
-    engine = engine_for(File(path, format=format_, **settings), options.get("actual") or "tp")
+        table = File(_spooled(source), format=format_ or "csv", **settings)
+    else:
+        table = File(source, format=format_, **settings)
+    engine = engine_for(table, options.get("actual") or "tp")
     if where:
         engine.keep(where)
         engine.origin += f" where {where}"
     return engine
+
+
+def _show_and_stop(query: str) -> NoReturn:
+    click.echo(query)
+    sys.exit(0)
 
 
 def _spooled(pipe: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 
-from confmat_sql.analyses.gates import _denominator
+from confmat_sql.analyses.gates import denominator_cells
 from confmat_sql.catalogue import to_sql
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.metric import Metric
@@ -43,7 +43,7 @@ def _subject(metric: Metric, renamed: dict[str, str]) -> str:
         return renamed.get(cell, cell)
 
     entry = {
-        "denominator": [column(cell) for cell in _denominator(metric.over_cells)],
+        "denominator": [column(cell) for cell in denominator_cells(metric.over_cells)],
         "formula": to_sql.over(metric.over_cells, column, _DOUBLE),
     }
     return f'    "{metric.name}": {json.dumps(entry)},\n'

@@ -13,7 +13,7 @@ def as_markdown(document: Document) -> str:
     parts = [f"# {_text(document.title)}", _text(document.subtitle)]
     if document.passed is not None:
         parts.append("**Passed**" if document.passed else "**Failed**")
-    for section in document.sections:
+    for section in (each for each in document.sections if each.has_text):
         parts += [f"## {_text(section.title)}", *filter(None, map(_block, section.blocks))]
     return "\n\n".join(parts) + "\n"
 

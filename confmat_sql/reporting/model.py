@@ -83,6 +83,10 @@ class Section:
     title: str
     blocks: Sequence[Block]
 
+    @property
+    def has_text(self) -> bool:
+        return not all(isinstance(block, Chart) for block in self.blocks)
+
 
 @dataclass(frozen=True)
 class Document:

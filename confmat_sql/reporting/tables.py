@@ -19,6 +19,7 @@ def as_text(table: pl.DataFrame) -> str:
 
 def as_csv(table: pl.DataFrame) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    table = _writable(table)
     text = pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)
     names = pl.select(_defused(pl.lit(pl.Series(table.columns)))).to_series()
     defused = table.with_columns(_defused(text).name.keep())
@@ -28,10 +29,27 @@ def as_csv(table: pl.DataFrame) -> str:
 
 def as_json(table: pl.DataFrame) -> str:
     """A list of row objects."""
-    return table.write_json() + "\n"
+    return _writable(table).write_json() + "\n"
 
 
 FORMATS = {"table": as_text, "csv": as_csv, "json": as_json}
+
+
+def _writable(table: pl.DataFrame) -> pl.DataFrame:
+    """Keys of a type that these formats lack, as text."""
+    odd = (
+        column
+        for column in table
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
+    )
+    return table.with_columns(
+        pl.Series(
+            column.name,
+            [None if each is None else str(each) for each in column.to_list()],
+            pl.String,
+        )
+        for column in odd
+    )
 
 
 def _defused(text: pl.Expr) -> pl.Expr:

@@ -21,7 +21,7 @@ def print_document(document: Document, console: Console) -> None:
         console.print(
             _text("PASSED", "bold green") if document.passed else _text("FAILED", "bold red")
         )
-    for section in document.sections:
+    for section in (each for each in document.sections if each.has_text):
         console.print()
         console.print(_text(section.title, "bold underline"))
         for block in section.blocks:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,7 @@ class Batches:
         """The columns, under the names that they were asked for by."""
         found = {}
         for name in columns:
-            if (stored := self.find(name)) is None:
+            if not (stored := self.find(name)):
                 raise unknown("column", name, self.names)
             found[name] = stored
         for batch in self.read(list(dict.fromkeys(found.values()))):
@@ -63,7 +64,20 @@ def of_frame(frame: pl.DataFrame) -> Batches:
 
 
 def of_lazy(frame: pl.LazyFrame) -> Batches:
-    return Batches(frame.collect_schema().names(), lambda columns: stream(frame, columns))
+    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+        with _running_query():
+            yield from stream(frame, columns)
+
+    with _running_query():
+        return Batches(frame.collect_schema().names(), read)
+
+
+@contextmanager
+def _running_query() -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, OSError) as error:
+        raise InputError(f"The LazyFrame's own query failed: {error}") from error
 
 
 def stream(frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
@@ -89,10 +103,22 @@ def of_pandas(frame: Any) -> Batches:
 
 
 def _pandas_column(rows: Any, name: object) -> pl.Series:
+    import pandas as pd
     import pyarrow as pa
 
     column = rows[name] if name in rows.columns else rows.index.get_level_values(name)
     try:
+        if isinstance(column.dtype, pd.PeriodDtype):
+            column = pd.PeriodIndex(column).start_time
+        elif isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+            categories = column.dtype.categories
+            if categories.dtype.kind == "O":  # Text, or the intervals of pd.cut.
+                names = pl.Series(
+                    str(name), list(map(str, categories)), pl.Enum(map(str, categories))
+                )
+                return names.gather(
+                    pl.Series(pd.Categorical(column).codes).cast(pl.UInt32, strict=False)
+                )
         values = pl.Series(str(name), pa.array(column, from_pandas=True))
     except (pa.ArrowException, ValueError) as error:
         raise InputError(

@@ -35,13 +35,18 @@ def code_classes(
         refuse_scores(request.fields[role].column, values)
     as_text = is_untyped or not _have_a_common_type(*seen)
     named = [_as_text(each, is_untyped) if as_text else each for each in seen]
+    if is_untyped:
+        named = _booleans_as_numbers(named)
     both = pl.concat([each.to_frame("class") for each in named], how="vertical_relaxed").to_series()
     try:
         listed_ = pl.Series(
             [str(each).lower() if isinstance(each, bool) and as_text else each for each in chosen],
             strict=False,
         )
-        listed_ = (_as_text(listed_, is_untyped) if as_text else listed_).cast(both.dtype)
+        listed_ = _as_text(listed_, is_untyped) if as_text else listed_
+        if listed_.dtype.is_float() and (listed_ != listed_.floor()).any():
+            both = both.cast(pl.Float64)
+        listed_ = listed_.cast(both.dtype)
     except pl.exceptions.PolarsError:
         raise InputError(
             f"The labels {listed(chosen)} are not of the classes' type, {both.dtype}.\n"
@@ -80,6 +85,16 @@ def _as_text(values: pl.Series, is_untyped: bool) -> pl.Series:
     if is_untyped or not is_text(values.dtype):
         text = text.str.replace(r"^(-?\d+)\.0*$", "$1").replace("NaN", None)
     return text.replace("", None)
+
+
+def _booleans_as_numbers(columns: list[pl.Series]) -> list[pl.Series]:
+    """In a text file too, true beside numbers is 1."""
+    lower = [column.str.to_lowercase() for column in columns]
+    is_boolean = [column.is_in(["true", "false"]).all() for column in lower]
+    is_numeric = [column.str.contains(r"^-?\d+$").all() for column in lower]
+    if (is_boolean[0] and is_numeric[1]) or (is_boolean[1] and is_numeric[0]):
+        return [column.replace({"true": "1", "false": "0"}) for column in lower]
+    return columns
 
 
 def _settle_case(names: pl.Series, ignore_case: bool | None) -> pl.Series:

@@ -31,10 +31,11 @@ def filtered(batches: Batches, condition: str) -> Batches:
                 if batches.find(name) in batches.untyped
             )
             try:
-                mask = typed.with_columns(__holds=holds)["__holds"]
-                kept = batch[:, columns].filter(
-                    mask.cast(pl.Boolean) if mask.dtype == pl.Null else mask
-                )
+                # As a query, which knows the columns' types, and so reads '2024-02-01' as a date.
+                numbered = typed.with_row_index("__row")
+                kept = batch[
+                    numbered.sql(f"SELECT __row FROM self WHERE {condition}")["__row"], columns
+                ]
             except (pl.exceptions.PolarsError, TypeError) as error:
                 raise refusal(error) from None
             yield kept

@@ -37,6 +37,8 @@ class Dialect:
     double = "DOUBLE"
     single = "FLOAT"
     bigint = "BIGINT"
+    infinity = "Infinity"
+    may_be_nan: tuple[Kind, ...] = (Kind.FLOAT32, Kind.FLOAT64)
 
     def kind_of(self, type_name: str) -> Kind:
         name = type_name.lower()
@@ -54,7 +56,11 @@ class Dialect:
 
     def number(self, value: float) -> str:
         # As text, because a bare 0.7 is a decimal, which each engine converts in its own way.
-        return self.cast(self.text(repr(value).replace("inf", "Infinity")), self.double)
+        return self.cast(self.text(repr(value).replace("inf", self.infinity)), self.double)
+
+    def parsed(self, text: str) -> str:
+        """Text as a number. Other text must fail the query."""
+        return self.cast(text, self.double)
 
     def literal(self, value: object) -> str:
         """A label, as it came back from the engine."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from confmat_sql.errors import InputError
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS
+from confmat_sql.tally.request import Request
 from confmat_sql.tally.sql_engine import SqlEngine
 from confmat_sql.tally.sql_steps import Step
 
@@ -32,6 +34,20 @@ class RelationEngine(SqlEngine):
         types = zip(self.relation.columns, self.relation.types, strict=True)
         return {name: self.dialect.kind_of(str(type_)) for name, type_ in types}
 
+    def tally(self, request: Request) -> pl.DataFrame:
+        """An ENUM keeps its order, which the way through Arrow loses."""
+        tally, types = (
+            super().tally(request),
+            dict(zip(self.relation.columns, self.relation.types, strict=True)),
+        )
+        for name, part in zip(
+            request.groups, (*request.keys, *request.fields.values()), strict=True
+        ):
+            if tally[name].dtype == pl.Categorical:
+                categories: Any = dict(types[self.find(part.column) or ""].children)["values"]
+                tally = tally.cast({name: pl.String}).cast({name: pl.Enum(categories)})
+        return tally
+
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
         # Relational methods, because `query` would leave a view in the user's connection.
         relation = self.relation
@@ -47,5 +63,9 @@ class RelationEngine(SqlEngine):
                 if step.limit is not None:
                     relation = relation.limit(step.limit)
             return pl.DataFrame(relation.pl())
-        except duckdb.DataError as error:
+        except (
+            duckdb.DataError,
+            duckdb.InvalidInputException,
+            pl.exceptions.ComputeError,
+        ) as error:
             raise InputError(f"DuckDB could not count the table: {error}") from None

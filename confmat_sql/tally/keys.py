@@ -53,6 +53,7 @@ def period(
     whose order of day and month is otherwise unclear. `name` renames the key in the result.
     """
     require_choice("period", unit, UNITS)
+    time_zone = str(time_zone)  # A ZoneInfo is spelled as its name.
     try:
         if time_zone != "UTC":
             ZoneInfo(time_zone)
@@ -66,7 +67,7 @@ def period(
 def bands(column: str, edges: Iterable[float], *, name: str | None = None) -> Bands:
     """A key for `by`: ordered bands of a number, closed on the left, with open ends."""
     try:
-        cuts = tuple(float(edge) for edge in edges)
+        cuts = () if isinstance(edges, str) else tuple(float(edge) for edge in edges)
     except (TypeError, ValueError):
         cuts = ()
     ascending = all(map(math.isfinite, cuts)) and all(a < b for a, b in pairwise(cuts))

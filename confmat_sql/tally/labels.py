@@ -96,7 +96,8 @@ class Classes:
         return self.other in ("negative", "missing")
 
     def field(self, column: str) -> Label:
-        return Label(column, MAX_STRAYS if self.allows_strays else MAX_SPELLINGS)
+        most = MAX_STRAYS if self.allows_strays else MAX_SPELLINGS
+        return Label(column, most, flags_only=self.positive is None)
 
     def meanings(self, request: Request, tally: pl.DataFrame) -> dict[str, pl.DataFrame]:
         """For each label field, its distinct `value`s and whether each `is_positive`."""
@@ -194,6 +195,11 @@ def _is_plain(column: pl.Series) -> bool:
     if column.dtype.is_integer():
         return {column.min(), column.max()} <= {0, 1, None}
     return column.dtype == pl.Boolean
+
+
+def refuse_unclear(column: str, values: pl.Series) -> None:
+    """Refuse values that are not flags."""
+    _as_flags(_Column(column, values.to_list(), list(map(canonical, values))))
 
 
 def _as_flags(column: _Column) -> Meanings:

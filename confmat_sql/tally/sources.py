@@ -11,8 +11,9 @@ from confmat_sql.tally.files.file import File
 from confmat_sql.tally.files.opening import open_file
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
+from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
 
-# Polars, Arrow, pandas, DuckDB and paths. Naming their types would mean importing them all.
+# Polars, Arrow, pandas, DuckDB, Spark, warehouses and paths. Naming the types would import them all.
 Source = Any
 
 
@@ -24,6 +25,10 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
         return PolarsEngine(batches.of_frame(source))
     if isinstance(source, pl.LazyFrame):
         return PolarsEngine(batches.of_lazy(source))
+    if isinstance(source, Warehouse):
+        return _warehouse_engine(source)
+    if isinstance(source, str) and is_warehouse_url(source):
+        raise InputError('A database needs a table.\nFix: pass cm.Warehouse(url, "predictions").')
     if isinstance(source, str | os.PathLike):
         return open_file(File(source), expected)
     if isinstance(source, File):
@@ -33,12 +38,41 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
         from confmat_sql.tally.duckdb_engine import RelationEngine
 
         return RelationEngine(source)
+    if ("pyspark", "DataFrame") in types:
+        from confmat_sql.tally.warehouses.engines import SparkEngine
+
+        return SparkEngine(source.to_spark() if hasattr(source, "to_spark") else source)
     if ("pandas", "DataFrame") in types:
         return PolarsEngine(batches.of_pandas(source))
     is_column = any(name in ("Series", "ChunkedArray") for _, name in types)
     if ("pyarrow", "Dataset") in types or (hasattr(source, "__arrow_c_stream__") and not is_column):
         return PolarsEngine(batches.of_arrow(source, scans_twice=scans_twice))
     raise InputError(
-        f"A {type(source).__name__} is not a table of predictions.\n"
-        "Fix: pass a Polars, Arrow or pandas table, a DuckDB relation or a path."
+        f"The source is not a table of predictions, but of type {type(source).__name__}.\n"
+        "Fix: pass a Polars, Arrow or pandas table, a DuckDB relation, a Spark DataFrame, "
+        "a cm.Warehouse or a path."
     )
+
+
+def _warehouse_engine(warehouse: Warehouse) -> Engine:
+    from confmat_sql.tally.warehouses.engines import WarehouseEngine
+
+    engine = WarehouseEngine(warehouse)
+    if engine.dialect.name != "duckdb":
+        return engine
+    import duckdb
+
+    from confmat_sql.tally.duckdb_engine import RelationEngine
+
+    # As a relation, since a DuckDB cursor is a new connection, blind to temporary tables.
+    connection = warehouse.connection
+    try:
+        if isinstance(connection, str):
+            connection = duckdb.connect(connection.partition(":///")[2], read_only=True)
+        if not isinstance(connection, duckdb.DuckDBPyConnection):
+            return engine
+        counter = RelationEngine(connection.sql(f"SELECT * FROM {engine.source}"), connection)
+    except duckdb.Error as error:
+        raise InputError(f"DuckDB could not read {engine.origin}: {error}") from None
+    counter.origin, counter.max_tally_rows = engine.origin, engine.max_tally_rows
+    return counter

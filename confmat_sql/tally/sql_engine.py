@@ -14,11 +14,12 @@ from confmat_sql.tally.columns import not_dates
 from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
-from confmat_sql.tally.labels import MISSING_WORDS
+from confmat_sql.tally.labels import MISSING_WORDS, refuse_unclear
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
 
+_STRAY = 2
 _NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64)
 
 
@@ -39,8 +40,17 @@ class SqlEngine(Engine):
     def names(self) -> Sequence[str]:
         return list(self.kinds)
 
+    def find(self, name: str) -> str | None:
+        """A column's stored name. Some engines fold names to one case, so any case will do."""
+        matches = [each for each in self.kinds if each.lower() == name.lower()]
+        return name if name in matches else matches[0] if len(matches) == 1 else None
+
     def has_column(self, name: str) -> bool:
-        return name in self.kinds
+        return self.find(name) is not None
+
+    def kind(self, name: str, usual: Kind = Kind.OTHER) -> Kind:
+        """`usual` stands in where the types could not be read."""
+        return self.kinds.get(self.find(name) or name, usual)
 
     def tally(self, request: Request) -> pl.DataFrame:
         groups = [f"cm_{name}" for name in request.groups]
@@ -49,7 +59,27 @@ class SqlEngine(Engine):
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
         checks.check_labels(request, counted)
         checks.check_size(counted, self.max_tally_rows)
-        return _checked_amounts(counted, request)
+        counted = _checked_amounts(counted, request)
+        for role, field in request.fields.items():
+            if self._is_folded(field) and (counted[role].cast(pl.Int64) == _STRAY).any():
+                self._refuse_strays(field.column)
+        # Some engines answer a comparison with 0 or 1, and an empty column has no type.
+        types = {Prediction: pl.Boolean, Bin: pl.UInt32, Score: pl.Float64, Period: pl.Date}
+        parts = zip(request.groups, (*request.keys, *request.fields.values()), strict=True)
+        return counted.cast(
+            {name: types[type(part)] for name, part in parts if type(part) in types}
+        )
+
+    def _is_folded(self, field: Field) -> bool:
+        """Whether all wrong numbers count as one, so that scores or ids cannot swell the tally."""
+        return isinstance(field, Label) and field.flags_only and self.kind(field.column) in _NUMBERS
+
+    def _refuse_strays(self, name: str) -> None:
+        strays = Step(
+            {"cm_stray": self.column(name)}, f"{self.number(name)} NOT IN (0, 1)", limit=5
+        )
+        # A source that reads only once has none left to show.
+        refuse_unclear(name, pl.Series([*self.run([strays]).to_series()] or ["other numbers"]))
 
     def curve(
         self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
@@ -79,14 +109,14 @@ class SqlEngine(Engine):
             value, largest = self.number(request.ranged), self.dialect.number(sys.float_info.max)
             columns["cm_finite"] = f"CASE WHEN ABS({value}) <= {largest} THEN {value} END"
         for name in request.sums:
-            is_exact = self.kinds.get(name) in (Kind.INTEGER, Kind.DECIMAL)
+            is_exact = self.kind(name) in (Kind.INTEGER, Kind.DECIMAL)
             columns[f"cm_{name}"] = self.column(name) if is_exact else self.number(name)
         if not factors:
             return [Step(columns)]
         is_weighed = " AND ".join(f"{factor} IS NOT NULL" for factor in factors.values())
         columns["cm_actual"] = f"CASE WHEN {is_weighed} THEN {columns['cm_actual']} END"
         counts = " AND ".join(f"COALESCE({factor}, 1) <> 0" for factor in factors.values())
-        if request.frequency is not None and self.kinds[request.frequency] is Kind.INTEGER:
+        if request.frequency is not None and self.kind(request.frequency) is Kind.INTEGER:
             factors["cm_frequency"] = self.column(request.frequency)  # exact past 2^53
         return [Step(columns | factors, where=counts)]
 
@@ -118,31 +148,32 @@ class SqlEngine(Engine):
                 f"{name}_low": f"MIN({to(f'cm_{name}', double)})",
                 f"{name}_blanks": to(f"COUNT(*) - COUNT(cm_{name})", bigint),
             }
-            if self.kinds[name] in (Kind.INTEGER, Kind.DECIMAL):
+            if self.kind(name) in (Kind.INTEGER, Kind.DECIMAL):
                 amounts[f"{name}_whole"] = to(f"SUM(cm_{name})", bigint)
                 fraction = f"CASE WHEN cm_{name} <> FLOOR(cm_{name}) THEN 1 END"
                 amounts[f"{name}_fractions"] = to(f"COUNT({fraction})", bigint)
         return amounts
 
     def column(self, name: str) -> str:
-        if name not in self.kinds:
+        if (stored := self.find(name)) is None:
             raise unknown("column", name, self.kinds)
-        return self.dialect.identifier(name)
+        return self.dialect.identifier(stored)
 
     def number(self, name: str) -> str:
         """A column as a 64-bit float that is null where it is NaN or missing."""
-        column, kind, dialect = self.column(name), self.kinds[name], self.dialect
+        column, kind, dialect = self.column(name), self.kind(name, Kind.FLOAT64), self.dialect
         if kind is Kind.BOOLEAN:
             column = f"CASE WHEN {column} THEN 1 WHEN NOT {column} THEN 0 END"
         elif kind is Kind.TEXT:
             words = ", ".join(map(dialect.text, MISSING_WORDS))
-            column = f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
+            known = f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
+            return dialect.parsed(known)
         elif kind not in _NUMBERS:
             raise InputError(
                 f"Column {quoted(name)} does not hold numbers.\nFix: name a column of numbers."
             )
         number = dialect.cast(column, dialect.double)
-        if kind in (Kind.FLOAT32, Kind.FLOAT64):
+        if kind in dialect.may_be_nan:
             return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {number} END"
         return number
 
@@ -152,7 +183,7 @@ class SqlEngine(Engine):
         column = self.column(key.column)
         if not isinstance(key, Period):
             return column
-        kind = self.kinds[key.column]
+        kind = self.kind(key.column, Kind.TIMESTAMP)
         if kind is Kind.ZONED_TIMESTAMP or (kind is Kind.TIMESTAMP and key.time_zone != "UTC"):
             column = self.dialect.local_time(column, kind, key.time_zone)
         elif kind not in (Kind.DATE, Kind.TIMESTAMP):
@@ -161,10 +192,15 @@ class SqlEngine(Engine):
 
     def _field(self, field: Field) -> str:
         column, dialect = self.column(field.column), self.dialect
-        is_single = self.kinds[field.column] is Kind.FLOAT32
+        is_single = self.kind(field.column) is Kind.FLOAT32
         match field:
+            case Label() if self._is_folded(field) and self.kind(field.column) is Kind.INTEGER:
+                return f"CASE WHEN {column} < 0 OR {column} > 1 THEN {_STRAY} ELSE {column} END"
+            case Label() if self._is_folded(field):
+                flag = f"CASE WHEN {column} = 0 THEN 0 WHEN {column} = 1 THEN 1 ELSE {_STRAY} END"
+                return f"CASE WHEN {self.number(field.column)} IS NOT NULL THEN {flag} END"
             case Label():
-                if self.kinds[field.column] in (Kind.FLOAT32, Kind.FLOAT64):
+                if self.kind(field.column) in dialect.may_be_nan:
                     return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {column} END"
                 return column
             case Prediction(threshold=str() as threshold):
@@ -180,7 +216,7 @@ class SqlEngine(Engine):
                 return f"({self.number(field.column)} + {dialect.number(0.0)})"
             case Bin():
                 number, edges = self.number(field.column), self._edges(field.edges, is_single)
-                plain = column if self.kinds[field.column] in _NUMBERS else number
+                plain = column if self.kind(field.column) in _NUMBERS else number
                 return f"CASE WHEN {number} IS NOT NULL THEN {_search(plain, edges, 0)} END"
 
     def _edges(self, edges: Sequence[float], is_single: bool) -> list[str]:

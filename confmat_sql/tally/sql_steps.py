@@ -19,3 +19,19 @@ class Step:
 
 def unchanged(names: Sequence[str]) -> dict[str, str]:
     return {name: name for name in names}
+
+
+def nested(steps: Sequence[Step], source: str) -> str:
+    """The steps as one query over `source`."""
+    query = ""
+    for place, step in enumerate(steps):
+        columns = (
+            name if value == name else f"{value} AS {name}" for name, value in step.columns.items()
+        )
+        lines = ["SELECT\n    " + ",\n    ".join(columns), f"FROM {source}"]
+        lines += [f"WHERE {step.where}"] if step.where else []
+        lines += [f"GROUP BY {', '.join(step.group_by)}"] if step.group_by else []
+        lines += [] if step.limit is None else [f"LIMIT {step.limit}"]
+        query = "\n".join(lines)
+        source = f"(\n{query}\n) AS cm_step{place}"
+    return query

@@ -43,8 +43,9 @@ CREATE OR REPLACE MACRO __cm_result("by", names, source, first_order := '', last
     list_transform([names], lambda __cm_names: CASE
         WHEN list_has_any(
             list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), __cm_names
-        ) THEN error('A key in `by` has the name of a column of the result. '
-            || 'Fix: rename that column, as in SELECT * RENAME (n AS n_key).')
+        ) THEN error('The key ' || __cm_listed(list_intersect(
+            list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), __cm_names
+        )) || ' has the name of a column of the result. Fix: rename that column in a CTE.')
         ELSE 'SELECT ' || __cm_per_key("by", 'segment.@ AS @, ')
             || list_aggregate(__cm_names, 'string_agg', ', ') || ' FROM ' || source
             || ' ORDER BY ' || first_order || __cm_per_key("by", 'segment.@ ASC NULLS LAST, ')

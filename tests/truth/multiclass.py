@@ -20,6 +20,12 @@ def one(name, *counts, **more):
 
 CASES = [
     case(
+        "true beside 1",
+        {"t": [True, False, True], "p": [1, 0, 0]},
+        {"classes": 2, "accuracy": 2 / 3},
+        "average",
+    ),
+    case(
         "non-empty cells",
         THREE,
         [

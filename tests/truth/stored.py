@@ -47,3 +47,30 @@ CASES = [
     stored("a negative count", DAYS | {"fp": [-1, 3]}, "negative"),
     stored("an empty count", DAYS | {"fp": [None, 3]}, "empty"),
 ]
+
+# Class a does not occur on the second day, so no row holds its true negatives there.
+PER_CLASS = {
+    "class": list("abbc"),
+    "tp": [1, 0, 2, 2],
+    "fn": [0, 1, 0, 0],
+    "fp": [1, 0, 0, 0],
+    "tn": [0, 1, 2, 2],
+}
+TWO_GRIDS = {
+    "threshold": [1, 2, 3, 4],
+    "tp": [2, 1, 5, 0],
+    "fn": [0, 1, 0, 5],
+    "fp": [1, 0, 3, 0],
+    "tn": [0, 1, 0, 3],
+}
+CASES += [
+    stored("a class that a segment lacks", PER_CLASS, "leave predictions out", by="class"),
+    stored(
+        "classes that all have",
+        {k: v[:2] * 2 for k, v in PER_CLASS.items()},
+        [cells(2, 0, 2, 0), cells(0, 2, 0, 2)],
+        by="class",
+    ),
+    stored("a class of travel", DAYS | {"class": [1, 2]}, [{"n": 2}, {"n": 4}], by="class"),
+    stored("sweeps over different grids", TWO_GRIDS, "leave predictions out", by="threshold"),
+]

@@ -1,0 +1,1 @@
+"""Warehouses and clusters. The counting runs there, and only the tally comes back."""
