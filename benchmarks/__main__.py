@@ -9,7 +9,17 @@ import polars as pl
 
 from benchmarks import timing
 
-GROUPS = ("counts", "sql", "imbalance", "scores", "commands", "warehouses")
+GROUPS = (
+    "counts",
+    "sql",
+    "imbalance",
+    "scores",
+    "commands",
+    "warehouses",
+    "slices",
+    "shapes",
+    "scale",
+)
 
 
 @click.command()

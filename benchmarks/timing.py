@@ -63,13 +63,21 @@ def race(
             if not is_slow or (entry is ours and len(entry.times) < 2):
                 entry.once()
     ratios = {name: min(peer.times) / min(ours.times) for name, peer in peers.items()}
-    shown = "; ".join(f"{name} {_figure(ratio)}" for name, ratio in ratios.items())
+    shown = "; ".join(f"{name} {figure(ratio)}" for name, ratio in ratios.items())
     verdict = ""
     if goal is not None and ratios:
         reached = min(ratios[name] for name in against or ratios)
-        verdict = f"{_figure(goal)}: {'met' if reached >= goal else '**missed**'}"
-    print(f"| {job} | {_figure(1000 * min(ours.times))} | {shown} | {verdict} |", flush=True)
+        verdict = f"{figure(goal)}: {'met' if reached >= goal else '**missed**'}"
+    print(f"| {job} | {figure(1000 * min(ours.times))} | {shown} | {verdict} |", flush=True)
 
 
-def _figure(value: float) -> str:
+def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 20 else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def best_seconds(run: Callable[[], Any]) -> float:
+    """The best of up to five runs, and of fewer when they are slow."""
+    entry = Entry(run)
+    while len(entry.times) < 5 and sum(entry.times) < _SLOW_SECONDS / 2:
+        entry.once()
+    return min(entry.times)

@@ -1,6 +1,7 @@
 """PostgreSQL and Spark, against a hand-written GROUP BY and against fetching the rows."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,16 @@ from benchmarks.timing import Entry, heading, race
 from tests import servers
 
 ROWS = 10_000_000
-BY_HAND = """
-    SELECT g,
-        count(*) FILTER (WHERE y = 1 AND p = 1) AS tp, count(*) FILTER (WHERE y = 1 AND p = 0) AS fn,
-        count(*) FILTER (WHERE y = 0 AND p = 1) AS fp, count(*) FILTER (WHERE y = 0 AND p = 0) AS tn
-    FROM predictions GROUP BY g"""
+SPELLINGS = {
+    "`FILTER`": "count(*) FILTER (WHERE {})",
+    "`sum(CASE)`": "sum(CASE WHEN {} THEN 1 ELSE 0 END)",
+}
+PLACES = {
+    "tp": "y = 1 AND p = 1",
+    "fn": "y = 1 AND p = 0",
+    "fp": "y = 0 AND p = 1",
+    "tn": "y = 0 AND p = 0",
+}
 
 
 def _races(name: str, source: Any, query: Callable[[str], pd.DataFrame]) -> None:
@@ -28,8 +34,12 @@ def _races(name: str, source: Any, query: Callable[[str], pd.DataFrame]) -> None
         return [confusion_matrix(part.y, part.p).ravel()[::-1] for _, part in segments]
 
     ours = Entry(lambda: cm.evaluate(source, "y", "p", by="g"), cells)
-    by_hand = Entry(lambda: query(BY_HAND), lambda result: cells(pl.from_pandas(result)))
-    race(name, ours, {"`GROUP BY` by hand": by_hand}, goal=0.91)
+    by_hand = {}
+    for label, spelling in SPELLINGS.items():
+        sums = ", ".join(f"{spelling.format(place)} AS {cell}" for cell, place in PLACES.items())
+        text = f"SELECT g, {sums} FROM predictions GROUP BY g"
+        by_hand[label] = Entry(partial(query, text), lambda result: cells(pl.from_pandas(result)))
+    race(name, ours, by_hand, goal=0.91)
     race("The same", ours, {"fetching into pandas and scikit-learn": Entry(fetched)}, goal=10)
 
 

@@ -11,6 +11,7 @@ from confmat_sql.analyses.multiclass import per_class as per_class
 from confmat_sql.analyses.scores import auc as auc
 from confmat_sql.analyses.scores import best_threshold as best_threshold
 from confmat_sql.analyses.scores import sweep as sweep
+from confmat_sql.analyses.slices.finding import find_slices as find_slices
 from confmat_sql.analyses.stored import from_counts as from_counts
 from confmat_sql.bundled import example as example
 from confmat_sql.catalogue.entries import *  # noqa: F403

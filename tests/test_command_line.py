@@ -97,7 +97,7 @@ def test_every_table_function_is_a_command_with_an_example():
     names = (
         "evaluate from-counts imbalance explain sweep best-threshold auc matrix per-class average"
     )
-    for name in [*names.split(), "compare", "check", "report"]:
+    for name in [*names.split(), "compare", "check", "find-slices", "report"]:
         assert f"confmat {name} " in run(name, "--help").stdout.split("Example")[1]
 
 

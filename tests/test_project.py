@@ -76,3 +76,11 @@ main(["demo"])
 
 def test_the_census_table_is_the_published_one(reference):
     assert cm.example().equals(pl.read_csv(reference / "adult_scored.csv"))
+
+
+def test_imports_run_one_way():
+    layers = ["catalogue", "tally", "analyses", "reporting", "cli", "codegen"]
+    for place, layer in enumerate(layers):
+        for path in (ROOT / "confmat_sql" / layer).rglob("*.py"):
+            imported = set(re.findall(r"from confmat_sql\.(\w+)", path.read_text("utf-8")))
+            assert not imported & set(layers[place + 1 :]), path

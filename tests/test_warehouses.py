@@ -19,7 +19,6 @@ from truth import CASES
 from truth.case import rows_of
 
 TABLE = pl.DataFrame(rows_of(3, 1, 2, 4))
-COUNTED = [case for case in CASES if case.function != "find_slices"]
 
 
 def on(*engines):
@@ -72,7 +71,7 @@ def trino():
 
 
 @everywhere
-@pytest.mark.parametrize("case", COUNTED, ids=lambda case: f"{case.function}: {case.name}")
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.function}: {case.name}")
 def test_truth(engine, case, request, tmp_path):
     check(TableFunctions(engine, request.getfixturevalue(engine)), case, tmp_path)
 
@@ -275,3 +274,9 @@ def test_duckdb_by_url_and_with_a_temporary_table(connection, tmp_path):
     connection.execute("CREATE TEMP TABLE y AS FROM d.x; DETACH d")
     for source in (cm.Warehouse(connection, "y"), cm.Warehouse(f"duckdb:///{tmp_path}/d.db", "x")):
         assert cm.evaluate(source, "t", "p")["tp"].item() == 1
+
+
+@in_postgres
+def test_a_search_never_pulls_the_rows(postgres, tmp_path):
+    with pytest.raises(cm.InputError, match="never pulled"):
+        cm.find_slices(postgres(TABLE, tmp_path), "t", "p", features="t")

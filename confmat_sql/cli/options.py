@@ -98,15 +98,21 @@ weights = combined(
     column("--weight", "Sampling or importance weights."),
     column("--frequency", "How many rows each row stands for."),
 )
-by = combined(
-    click.option(
-        "--by",
-        metavar="KEYS",
-        shell_complete=_columns,
-        multiple=True,
-        help="Segment by these, separated by commas: a column, a period such as ts:week "
-        f"({', '.join(UNITS)}), or bands such as age:25:45:65. Repeatable.",
-    ),
+
+
+def _keys_option(name: str, purpose: str) -> Callable[[Any], Any]:
+    forms = (
+        f"a column, a period such as ts:week ({', '.join(UNITS)}), or bands such as age:25:45:65"
+    )
+    help_text = f"{purpose}, separated by commas: {forms}. Repeatable."
+    return click.option(
+        name, metavar="KEYS", multiple=True, shell_complete=_columns, help=help_text
+    )
+
+
+by = _keys_option("--by", "Segment by these")
+features = _keys_option("--features", "Search these for slices")
+periods = combined(
     click.option("--time-zone", metavar="ZONE", default="UTC", help="For periods. [default: UTC]"),
     click.option(
         "--date-format", metavar="FORMAT", help="For periods over text dates, such as %d/%m/%Y."
@@ -166,8 +172,8 @@ def without_omitted(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def groupings(engine: Engine, options: dict[str, Any]) -> list[list[Key]]:
-    """Take the options of `by` out of `options`, and give the keys of each --by."""
+def read_keys(engine: Engine, options: dict[str, Any], *, sections: bool = False) -> None:
+    """Turn the text of --by and --features into keys. With `sections`, each --by stays apart."""
     time_zone, date_format = options.pop("time_zone"), options.pop("date_format")
 
     def key(text: str) -> Key:
@@ -178,8 +184,11 @@ def groupings(engine: Engine, options: dict[str, Any]) -> list[list[Key]]:
             return period(name, cut.lower(), time_zone=time_zone, date_format=date_format)
         return bands(name, cut.split(":"))  # type: ignore[arg-type]
 
-    # A column's own name may hold a comma or a colon.
-    return [
-        [Key(text, text)] if engine.has_column(text) else list(map(key, text.split(",")))
-        for text in options.pop("by")
-    ]
+    for name in options.keys() & {"by", "features"}:
+        # A column's own name may hold a comma or a colon.
+        groups = [
+            [Key(text, text)] if engine.has_column(text) else list(map(key, text.split(",")))
+            for text in options[name]
+        ]
+        together = list(dict.fromkeys(each for group in groups for each in group))
+        options[name] = groups if sections and name == "by" else together

@@ -31,7 +31,9 @@ _out = options.out(".html, .md, .parquet, .csv or .json")
 @options.source
 @options.column("--actual", "The true labels. Leave it out for stored counts.")
 @options.combined(options.prediction, options.classes, options.ignore_case, options.weights)
-@options.combined(options.by, options.require, options.min_rows, options.confidence)
+@options.combined(
+    options.by, options.periods, options.require, options.min_rows, options.confidence
+)
 @options.column("--baseline", "Another model, to compare with. Scores, if there is a threshold.")
 @click.option(
     "--baseline-threshold",
@@ -40,6 +42,8 @@ _out = options.out(".html, .md, .parquet, .csv or .json")
     help="Where it is not --threshold.",
 )
 @click.option("--fail-if-worse", is_flag=True, help="Exit 1 if a segment is significantly worse.")
+@options.features
+@click.option("--slice-metric", metavar="NAME", help="For --features. [default: error_rate]")
 @click.option("--title", help="The report's heading.")
 @_out
 @click.option("--quiet", is_flag=True, help="Print nothing but errors.")
@@ -49,8 +53,8 @@ def report(source: str, out: Sequence[str], quiet: bool, **given: Any) -> None:
     with progress():
         engine = open_source(source, given)
         check_outputs(out, engine.paths, PAGES)
-        by = options.groupings(engine, given)
-        made = cm.report(engine, by=by, **options.without_omitted(given))
+        options.read_keys(engine, given, sections=True)
+        made = cm.report(engine, **options.without_omitted(given))
         made.save(*out)
     if not quiet:
         made.show()

@@ -23,7 +23,9 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
 
     @click.command(name, help=summary, epilog=f"\b\nExample:\n  confmat {name} {example}")
     @options.source
-    @options.combined(*own, options.by)
+    @options.combined(
+        *own, options.features if function is cm.find_slices else options.by, options.periods
+    )
     @click.option("--format", "format_", type=click.Choice(list(FORMATS)), help="[default: table]")
     @options.out(".parquet, .csv or .json")
     @options.reading
@@ -31,8 +33,8 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
         with progress():
             engine = open_source(source, given)
             check_outputs(out, engine.paths)
-            by = dict.fromkeys(key for keys in options.groupings(engine, given) for key in keys)
-            result = function(engine, by=list(by), **options.without_omitted(given))
+            options.read_keys(engine, given)
+            result = function(engine, **options.without_omitted(given))
             save_all({path: table_bytes(result, path) for path in out})
         if format_ or not out:
             click.echo(FORMATS[format_ or "table"](result), nl=False, color=True)
@@ -163,4 +165,13 @@ _add(
     options.require,
     options.min_rows,
     options.confidence,
+)
+_add(
+    cm.find_slices,
+    "predictions.parquet --actual label --predicted pred --features region,channel,age --metric recall",
+    _TWO_CLASS,
+    click.option("--metric", metavar="NAME", help="A proportion. [default: error_rate]"),
+    click.option("--max-depth", type=int, metavar="N", help="Features per slice. [default: 3]"),
+    click.option("--min-rows", type=int, metavar="N", help="In the denominator. [default: 100]"),
+    click.option("--top", type=int, metavar="N", help="Slices to show. [default: 10]"),
 )

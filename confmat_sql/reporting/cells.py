@@ -40,3 +40,7 @@ def labelled(parts: Sequence[Segments], rows: pl.DataFrame) -> Iterator[Row]:
         key = part.having(part.frame[row["place"]]).named(pl.DataFrame())
         label = ", ".join(f"{column.name} = {words.key(column[0])}" for column in key)
         yield row | {"label": label or "the whole table"}
+
+
+def p_value_cell(value: float | None) -> Cell:
+    return Cell("< 0.0001" if value is not None and value < 1e-4 else words.number(value, 4), value)

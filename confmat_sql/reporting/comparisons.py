@@ -9,7 +9,7 @@ from confmat_sql.analyses.comparison import COMPARED, comparison_of
 from confmat_sql.catalogue.selection import select_metrics
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
-from confmat_sql.reporting.cells import labelled, left_out, ratio_cell, stacked
+from confmat_sql.reporting.cells import labelled, left_out, p_value_cell, ratio_cell, stacked
 from confmat_sql.reporting.model import Cell, Finding, Section, Table
 from confmat_sql.tally.keys import Key
 
@@ -70,16 +70,12 @@ def _row(row: Row) -> list[Cell]:
     ends = (
         "" if row["low"] is None else f"{words.points(row['low'])} to {words.points(row['high'])}"
     )
-    q_value = row["q_value"]
     return [
         Cell(row["label"]),
         Cell(words.title(row["metric"])),
         ratio_cell(row, "baseline"),
         ratio_cell(row, "candidate"),
         Cell(words.points(row["difference"]), row["difference"], ends),
-        Cell(
-            "< 0.0001" if q_value is not None and q_value < 1e-4 else words.number(q_value, 4),
-            q_value,
-        ),
+        p_value_cell(row["q_value"]),
         Cell(row["verdict"], tone=_TONES[row["verdict"]]),
     ]

@@ -12,7 +12,7 @@ from confmat_sql.analyses.multiclass import Pairs
 from confmat_sql.catalogue.rules import Rule
 from confmat_sql.catalogue.selection import DEFAULTS
 from confmat_sql.errors import InputError
-from confmat_sql.reporting import many_classes, notes, two_class
+from confmat_sql.reporting import many_classes, notes, slices, two_class
 from confmat_sql.reporting.comparisons import Comparison
 from confmat_sql.reporting.counted import Columns, TwoClass
 from confmat_sql.reporting.curves import curve_section
@@ -39,9 +39,11 @@ class Contents:
         demands: Demands,
         title: str,
         origin: str,
+        searched: tuple[pl.DataFrame, str] | None,  # slices, and their metric
     ) -> None:
         self.counted, self.groupings, self.columns = counted, groupings, columns
         self.demands, self.title, self.origin = demands, title, origin
+        self.searched = searched
         self.made = datetime.now(UTC)
         self.gates = self.comparison = None
         if isinstance(counted, Pairs):
@@ -95,11 +97,13 @@ class Contents:
             overview = self._overview
             verdicts = [part for part in (self.gates, self.comparison) if part is not None]
             found = [finding for part in verdicts for finding in part.findings()]
+            found += slices.findings(*self.searched) if self.searched else []
             found = sorted([*found, *overview.findings()], key=lambda each: each.tone != "bad")
             sections = [
                 Section("Findings", found),
                 *overview.sections(most),
             ]
+            sections += [slices.section(*self.searched)] if self.searched else []
             if self.counted.binned is not None:
                 sections += curve_section(
                     self.counted.binned, overview.whole, self.columns.threshold

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from confmat_sql.analyses.slices.finding import find_slices
 from confmat_sql.catalogue.intervals import normal_quantile
 from confmat_sql.catalogue.rules import Rules, parse_rules
 from confmat_sql.errors import InputError
 from confmat_sql.reporting.saving import check_outputs, save_all, table_bytes
-from confmat_sql.tally.keys import Key, keys_of
+from confmat_sql.tally.keys import By, Key, keys_of
 from confmat_sql.tally.labels import Classes, LabelValue
 from confmat_sql.tally.sources import Source, engine_for
 
@@ -108,6 +109,8 @@ def report(
     baseline: str | None = None,
     baseline_threshold: float | str | None = None,
     fail_if_worse: bool = False,
+    features: By = None,
+    slice_metric: str = "error_rate",
     confidence: float = 0.95,
     title: str = "Classifier report",
 ) -> Report:
@@ -122,6 +125,7 @@ def report(
         baseline: Another model's column, to compare with. It holds scores if there is a threshold.
         baseline_threshold: The baseline's threshold, where it is not `threshold`.
         fail_if_worse: Do not pass if a segment is significantly worse than under the baseline.
+        features: Adds a section from `find_slices` on `slice_metric`, which scans again.
     """
     from confmat_sql.reporting.contents import Contents, Demands
     from confmat_sql.reporting.counted import Columns, count
@@ -135,11 +139,20 @@ def report(
         Classes(positive, negative, other), ignore_case,
     )  # fmt: skip
     groupings, keys = _groupings([by] if isinstance(by, str | Key) else by or [])
-    engine = engine_for(source, actual or "tp")
+    engine = engine_for(source, actual or "tp", scans_twice=bool(features))
+    searched = None
+    if features:
+        if actual is None:
+            raise InputError("A search for slices needs predictions. Fix: pass actual= (--actual).")
+        slices = find_slices(
+            engine, actual, predicted, score=score, threshold=threshold, positive=positive,
+            negative=negative, other=other, weight=weight, frequency=frequency, features=features,
+            metric=slice_metric,
+        )  # fmt: skip
+        searched = slices, slice_metric
     counted = count(engine, columns, keys)
-    return Report(
-        Contents(counted, groupings, columns, demands, title, engine.origin), engine.paths
-    )
+    contents = Contents(counted, groupings, columns, demands, title, engine.origin, searched)
+    return Report(contents, engine.paths)
 
 
 def _groupings(

@@ -8,7 +8,8 @@ from confmat_sql.reporting.words import printable
 def as_text(table: pl.DataFrame) -> str:
     """Aligned columns, none cut off. Made without rich, whose import would slow short runs."""
     columns = []
-    for column in table:
+    # A slice's conditions say again what its text does.
+    for column in table.select(pl.exclude("conditions")) if "slice" in table.columns else table:
         texts = [printable(column.name), *map(_shown, column)]
         widths = list(map(_width, texts))
         widest, on_right = max(widths), column.dtype.is_numeric()
@@ -29,18 +30,19 @@ def as_csv(table: pl.DataFrame) -> str:
 
 def as_json(table: pl.DataFrame) -> str:
     """A list of row objects."""
-    return _writable(table).write_json() + "\n"
+    return _writable(table, allow_nested=True).write_json() + "\n"
 
 
 FORMATS = {"table": as_text, "csv": as_csv, "json": as_json}
 
 
-def _writable(table: pl.DataFrame) -> pl.DataFrame:
+def _writable(table: pl.DataFrame, *, allow_nested: bool = False) -> pl.DataFrame:
     """Keys of a type that these formats lack, as text."""
     odd = (
         column
         for column in table
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
+        if (column.dtype.is_nested() and not allow_nested)
+        or column.dtype in (pl.Binary, pl.Duration)
     )
     return table.with_columns(
         pl.Series(

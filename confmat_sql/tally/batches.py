@@ -83,7 +83,7 @@ def _running_query() -> Iterator[None]:
 def stream(frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
     chosen = frame.select(pl.selectors.by_name(columns))
     is_empty = True
-    for batch in chosen.collect_batches(chunk_size=BATCH_ROWS, maintain_order=False):
+    for batch in chosen.collect_batches(chunk_size=BATCH_ROWS):
         is_empty = False
         yield batch
     if is_empty:

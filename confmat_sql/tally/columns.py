@@ -6,7 +6,7 @@ from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.tally.keys import Period
 from confmat_sql.tally.labels import MISSING_WORDS
 
-_EVERY = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
+EVERY = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 # Spellings in which the day cannot be taken for the month.
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y")
 _ORDERS = (("%d/%m/%Y", "%d-%m-%Y"), ("%m/%d/%Y", "%m-%d-%Y"))
@@ -75,6 +75,20 @@ def restore_type(text: pl.Series) -> pl.Series:
     return next((each for each in converted if each.cast(pl.String).equals(text)), text)
 
 
+def comparable(text: pl.Series, decimal: str) -> pl.Series:
+    """Text from a file without types, as what it spells, so that 9 < 10. A code like 007 is text."""
+    if text.null_count() == text.len():
+        return pl.Series(text.name, dtype=pl.Null).clear(text.len())
+    typed = restore_type(text)
+    if typed.dtype != pl.String or typed.str.contains(r"^0\d").any():
+        return typed
+    try:
+        parsed = numbers(text, decimal)
+    except InputError:
+        return typed
+    return typed if parsed.null_count() == parsed.len() else parsed
+
+
 def _read_with(text: pl.Series, mark: str) -> pl.Series:
     thousands = r"[, '\xa0\u202f]" if mark == "." else r"[. '\xa0\u202f]"
     bare = pl.first().str.strip_chars().str.replace("\u2212", "-").str.replace(r"\s?%$", "e-2")
@@ -101,7 +115,7 @@ def period_starts(column: pl.Series, key: Period) -> pl.Series:
         column = column.dt.date()
     if column.dtype != pl.Date:
         raise not_dates(key.column, str(column.dtype))
-    return column if key.unit == "day" else column.dt.truncate(_EVERY[key.unit])
+    return column if key.unit == "day" else column.dt.truncate(EVERY[key.unit])
 
 
 def not_dates(column: str, holds: str) -> InputError:

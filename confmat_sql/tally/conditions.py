@@ -7,7 +7,7 @@ import polars as pl
 
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.columns import numbers, restore_type
+from confmat_sql.tally.columns import comparable
 
 
 def filtered(batches: Batches, condition: str) -> Batches:
@@ -26,7 +26,7 @@ def filtered(batches: Batches, condition: str) -> Batches:
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         for batch in batches.scan(list(dict.fromkeys([*columns, *tested]))):
             typed = batch.with_columns(
-                _comparable(batch[name], batches.decimal)
+                comparable(batch[name], batches.decimal)
                 for name in tested
                 if batches.find(name) in batches.untyped
             )
@@ -41,17 +41,3 @@ def filtered(batches: Batches, condition: str) -> Batches:
             yield kept
 
     return replace(batches, read=read)
-
-
-def _comparable(text: pl.Series, decimal: str) -> pl.Series:
-    """Text from a file without types, as what it spells, so that 9 < 10. A code like 007 is text."""
-    if text.null_count() == text.len():
-        return pl.Series(text.name, dtype=pl.Null).clear(text.len())
-    typed = restore_type(text)
-    if typed.dtype != pl.String or typed.str.contains(r"^0\d").any():
-        return typed
-    try:
-        parsed = numbers(text, decimal)
-    except InputError:
-        return typed
-    return typed if parsed.null_count() == parsed.len() else parsed

@@ -1,6 +1,6 @@
 """The tally of a DuckDB relation, counted in its own connection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +8,11 @@ import duckdb
 import polars as pl
 
 from confmat_sql.errors import InputError
+from confmat_sql.tally.batches import Batches, of_arrow
 from confmat_sql.tally.dialects import Dialect, Kind
-from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS
-from confmat_sql.tally.request import Request
+from confmat_sql.tally.keys import Key
+from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS, PolarsEngine
+from confmat_sql.tally.request import Label, Request
 from confmat_sql.tally.sql_engine import SqlEngine
 from confmat_sql.tally.sql_steps import Step
 
@@ -43,10 +45,18 @@ class RelationEngine(SqlEngine):
         for name, part in zip(
             request.groups, (*request.keys, *request.fields.values()), strict=True
         ):
-            if tally[name].dtype == pl.Categorical:
-                categories: Any = dict(types[self.find(part.column) or ""].children)["values"]
+            type_ = types[self.find(part.column) or ""]
+            if type(part) in (Key, Label) and type_.id == "enum":
+                categories: Any = dict(type_.children)["values"]
                 tally = tally.cast({name: pl.String}).cast({name: pl.Enum(categories)})
         return tally
+
+    def in_process(self) -> PolarsEngine:
+        def read(columns: list[str]) -> Iterable[pl.DataFrame]:
+            chosen = self.relation.project(", ".join(map(self.dialect.identifier, columns)))
+            return of_arrow(chosen, scans_twice=False).read(columns)
+
+        return PolarsEngine(Batches(self.names, read))
 
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
         # Relational methods, because `query` would leave a view in the user's connection.

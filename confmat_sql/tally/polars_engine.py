@@ -43,6 +43,9 @@ class PolarsEngine(Engine):
     def keep(self, condition: str) -> None:
         self.batches = filtered(self.batches, condition)
 
+    def in_process(self) -> "PolarsEngine":
+        return self
+
     def rows(self, request: Request) -> Iterator[pl.DataFrame]:
         for batch in self.batches.scan(request.columns):
             yield rows_of(batch, request, self.batches.decimal)

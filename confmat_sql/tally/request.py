@@ -14,11 +14,16 @@ A row with a null weight or frequency has a null `actual`. A row where either is
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import polars as pl
 
+from confmat_sql.errors import InputError
 from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.keys import Key
+
+if TYPE_CHECKING:
+    from confmat_sql.tally.polars_engine import PolarsEngine
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,13 @@ class Engine(ABC):
 
         An earlier tally gave the labels' meanings, every segment's keys, and the number of rows.
         """
+
+    def in_process(self) -> "PolarsEngine":
+        """The engine that reads the rows themselves, where they are on this machine."""
+        raise InputError(
+            "This needs every row, and rows are never pulled from a warehouse or cluster.\n"
+            "Fix: export a sample of them to Parquet, and pass that."
+        )
 
     def is_untyped(self, name: str) -> bool:
         """Whether a column is text only because its file stores no types."""
