@@ -58,9 +58,10 @@ def _mistakes(folder: Path) -> None:
         first.with_columns(p=wrong).write_parquet(folder / f"wrong{place}.parquet")
         files = memory.linked(folder / f"wrong{place}.parquet", 9)
         first.write_parquet(files / "0.parquet")
+        options = f'"y", "p", by="g", positive={positive or None}'
         statements = {
-            "`evaluate`": f'cm.evaluate(path, "y", "p", by="g", positive={positive or None})',
-            "a relation": f'cm.evaluate(duckdb.read_parquet(path + "/*"), "y", "p", by="g", positive={positive or None})',
+            "`evaluate`": f"cm.evaluate(path, {options})",
+            "a relation": f'cm.evaluate(duckdb.read_parquet(path + "/*"), {options})',
             "`cm_evaluate`": _IN_SQL.format(
                 f"FROM cm_evaluate({_FILES}, y, p, by := ['g'], positive := {positive or 'NULL'})"
             ),

@@ -18,6 +18,7 @@ from benchmarks.tables import predictions
 from benchmarks.timing import Entry, best_seconds, figure
 
 SIZES = (1_000, 1_000_000, 20_000_000)
+_SIZES = " | ".join(f"{rows:,} rows" for rows in SIZES)
 LABELS, SCORES, CLASSES = (
     {"actual": "y", "predicted": "p"},
     {"actual": "y", "score": "s"},
@@ -67,9 +68,7 @@ def _cell(ours: Callable[[], Any], bare: Callable[[], Any]) -> str:
 
 def _functions(folder: Path) -> None:
     print("\n### Every function by 50 segments: ms, and times a bare scan\n")
-    print(
-        f"| Function | Interface | {' | '.join(f'{rows:,} rows' for rows in SIZES)} |\n|---|---|---:|---:|---:|"
-    )
+    print(f"| Function | Interface | {_SIZES} |\n|---|---|---:|---:|---:|")
     connection, cells = connect(), {}
     for rows in SIZES:
         table, path = _table(rows), folder / f"{rows}.parquet"
@@ -98,7 +97,8 @@ def _functions(folder: Path) -> None:
                     lambda query=query: connection.execute(query).fetchall() for query in queries
                 )
             flags = [f"--{option}={value}" for option, value in (columns | options).items()]
-            scan = f"import polars as pl; pl.scan_parquet('{path}').group_by('g').agg(pl.sum(*{read})).collect()"
+            scan = f"import polars as pl; pl.scan_parquet('{path}').group_by('g')"
+            scan += f".agg(pl.sum(*{read})).collect()"
             commands: list[Entry] = [
                 command(PROGRAM, name.replace("_", "-"), path, *flags, "--by=g"),
                 command(Path(PROGRAM).with_name("python"), "-c", scan),
@@ -164,7 +164,7 @@ def _shapes(rows: int, folder: Path) -> dict[str, tuple[Any, dict[str, Any], pl.
 
 def _evaluations(folder: Path) -> None:
     print("\n### `evaluate` on other shapes: ms, and times a bare scan\n")
-    print(f"| Shape | {' | '.join(f'{rows:,} rows' for rows in SIZES)} |\n|---|---:|---:|---:|")
+    print(f"| Shape | {_SIZES} |\n|---|---:|---:|---:|")
     cells: dict[str, list[str]] = {}
     for rows in SIZES:
         for name, (source, given, frame) in _shapes(rows, folder).items():

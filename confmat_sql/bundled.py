@@ -4,6 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from confmat_sql.forks import refuse_if_stranded
+
 
 def bundled_path(name: str) -> Path:
     """Locate `name` inside an installed wheel, or at the top of a checkout."""
@@ -17,4 +19,5 @@ def example() -> pl.DataFrame:
 
     From Becker and Kohavi (1996), Adult, UCI Machine Learning Repository, under CC BY 4.0.
     """
+    refuse_if_stranded()
     return pl.read_parquet(bundled_path("data/census.parquet"), glob=False)

@@ -247,7 +247,7 @@ class Expressions(Aggregates):
 
 
 POLARS = TableFunctions("polars", lambda table, _: table)
-SMALL_BATCHES = TableFunctions("small-batches", lambda table, _: table, batch_rows=2)
+SMALL_BATCHES = TableFunctions("small-batches", lambda table, _: table.to_arrow(), batch_rows=2)
 RELATION = TableFunctions("relation", as_relation)
 MACROS = TableMacros("macros")
 INTERFACES = [

@@ -22,9 +22,13 @@ def work(_):
     return round(parts["reference"][0] * 3846), round(cm.auc(*census, "score")["roc_auc"].item(), 1)
 
 if __name__ == "__main__":
-    work(0)  # Both engines' threads are running before the fork.
+    if sys.argv[2] == "warm":
+        work(0)
     with multiprocessing.get_context(sys.argv[1]).Pool(2) as pool:
-        print(set(pool.map_async(work, range(4)).get(30)))
+        try:
+            print(set(pool.map_async(work, range(4)).get(30)))
+        except cm.InputError as error:
+            print(error)
 """
 
 
@@ -40,13 +44,20 @@ def test_threads_keep_their_own_tables_and_formulas():
     assert found == [(size, pytest.approx(size * size / (size + 6))) for size in range(1, 65)]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
-def test_workers(method, tmp_path):
+@pytest.mark.parametrize(
+    ("method", "parent", "expected"),
+    [
+        ("spawn", "warm", "{(2290, 0.9)}"),
+        ("forkserver", "warm", "{(2290, 0.9)}"),
+        ("fork", "cold", "{(2290, 0.9)}"),
+        ("fork", "warm", 'get_context("spawn")'),
+    ],
+)
+def test_workers_answer_or_say_why_polars_cannot(method, parent, expected, tmp_path):
     (tmp_path / "job.py").write_text(WORKERS)
-    output = subprocess.check_output(
-        [sys.executable, tmp_path / "job.py", method], text=True, timeout=90
+    assert expected in subprocess.check_output(
+        [sys.executable, tmp_path / "job.py", method, parent], text=True
     )
-    assert output.strip() == "{(2290, 0.9)}"
 
 
 def test_no_global_state_changes(tmp_path):

@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 
 import confmat_sql as cm
+from confmat_sql.tally.polars_engine import PolarsEngine
 from interfaces import RELATION, SMALL_BATCHES
 from truth.case import rows_of
 
@@ -171,3 +172,11 @@ def test_options_may_be_any_kind_of_number():
 def test_a_failing_lazy_query_is_bad_input():
     with pytest.raises(cm.InputError, match="own query"):
         cm.evaluate(TABLE.lazy().with_columns(t=pl.lit("x").cast(int)), "t", "p")
+
+
+def test_a_relation_is_counted_in_duckdb(monkeypatch):
+    monkeypatch.delattr(PolarsEngine, "tallies")
+    with duckdb.connect() as connection:
+        relation = connection.from_arrow(TABLE.to_arrow())
+        assert cm.evaluate(relation, "t", "p")["n"].item() == 4
+        assert cm.auc(relation, "t", "p")["roc_auc"].item() == 0.5

@@ -23,6 +23,7 @@ class Batches:
     names: Sequence[str]
     read: Callable[[list[str]], Iterable[pl.DataFrame]]  # yields at least one frame
     untyped: frozenset[str] = frozenset()  # columns that are text only for want of stored types
+    is_in_memory: bool = False
     is_loose: bool = False  # whether names match in any case
     decimal: str = "only ."  # see `columns.numbers`
 
@@ -60,7 +61,9 @@ def find_loosely(name: str, names: Sequence[str]) -> str | None:
 
 def of_frame(frame: pl.DataFrame) -> Batches:
     # Slices of a frame are free, and fewer of them count faster.
-    return Batches(frame.columns, lambda columns: slices(frame[:, columns], 8 * BATCH_ROWS))
+    return Batches(
+        frame.columns, lambda columns: slices(frame[:, columns], 8 * BATCH_ROWS), is_in_memory=True
+    )
 
 
 def of_lazy(frame: pl.LazyFrame) -> Batches:

@@ -38,17 +38,14 @@ class RelationEngine(SqlEngine):
 
     def tally(self, request: Request) -> pl.DataFrame:
         """An ENUM keeps its order, which the way through Arrow loses."""
-        tally, types = (
-            super().tally(request),
-            dict(zip(self.relation.columns, self.relation.types, strict=True)),
-        )
-        for name, part in zip(
-            request.groups, (*request.keys, *request.fields.values()), strict=True
-        ):
+        tally = super().tally(request)
+        types = dict(zip(self.relation.columns, self.relation.types, strict=True))
+        parts = (*request.keys, *request.fields.values())
+        for name, part in zip(request.groups, parts, strict=True):
             type_ = types[self.find(part.column) or ""]
-            if type(part) in (Key, Label) and type_.id == "enum":
+            if type(part) in (Key, Label) and str(type_.id) == "enum":
                 categories: Any = dict(type_.children)["values"]
-                tally = tally.cast({name: pl.String}).cast({name: pl.Enum(categories)})
+                tally = tally.with_columns(pl.col(name).cast(pl.String).cast(pl.Enum(categories)))
         return tally
 
     def in_process(self) -> PolarsEngine:

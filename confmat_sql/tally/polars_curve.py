@@ -23,7 +23,10 @@ class PolarsCurve(Curve):
     def __init__(
         self, scan: Callable[[], Iterable[pl.DataFrame]], height: int, keys: pl.DataFrame
     ) -> None:
-        """`scan` gives complete rows, with `segment` as a row number of `keys`."""
+        """`scan` gives complete rows, with `segment` as a row number of `keys`.
+
+        `height` is how many of the rows are not in memory already.
+        """
         self.keys = keys
         self.segments = max(keys.height, 1)
         self.scan, self.height = scan, height

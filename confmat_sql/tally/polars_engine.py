@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
+from typing import cast
 
 import polars as pl
 
@@ -92,7 +93,7 @@ class PolarsEngine(Engine):
                 query = query.drop(*request.key_columns, "rows", strict=False)
                 yield query.drop_nulls(["actual", "score"]).collect()
 
-        return PolarsCurve(scan, height, keys)
+        return PolarsCurve(scan, 0 if self.batches.is_in_memory else height, keys)
 
     def is_untyped(self, name: str) -> bool:
         return self.batches.find(name) in self.batches.untyped
@@ -117,7 +118,7 @@ class _GrowingTally:
             {name: name for name in request.sums} | {"rows": request.frequency}
         ).items():
             if column is not None and rows[name].dtype.is_integer():
-                self.totals[name] += int(rows[name].cast(pl.Int128).sum())
+                self.totals[name] += _exact_sum(rows[name])
                 checks.check_total(column, self.totals[name])
         for part in tallies(rows, request.key_columns, list(request.fields)):
             checks.check_labels(request, part)
@@ -128,10 +129,16 @@ class _GrowingTally:
                 self.parts = [self._merged()]
 
     def finish(self) -> pl.DataFrame:
+        # Every analysis groups the tally again, so a last merge of many segments would be wasted.
+        tally = pl.concat(self.parts, how="vertical_relaxed")
+        if not self.request.keys or tally.height > MAX_TALLY_ROWS:
+            tally = self._merged()
+        elif len(self.parts) > 1:
+            checks.check_labels(self.request, tally)
         if self.request.ranged is None:
-            return self._merged()
+            return tally
         lowest, highest = min(self.ends, default=None), max(self.ends, default=None)
-        return self._merged().with_columns(lowest=lowest, highest=highest)
+        return tally.with_columns(lowest=lowest, highest=highest)
 
     def _merged(self) -> pl.DataFrame:
         if len(self.parts) == 1:
@@ -140,6 +147,11 @@ class _GrowingTally:
         checks.check_labels(self.request, tally)
         checks.check_size(tally, MAX_TALLY_ROWS)
         return tally
+
+
+def _exact_sum(counts: pl.Series) -> int:
+    may_wrap = cast(int, counts.max() or 0) * counts.len() >= 2**63
+    return int((counts.cast(pl.Int128) if may_wrap else counts).sum())
 
 
 def _finite_range(values: pl.Series) -> list[float]:

@@ -27,7 +27,7 @@ def rows_of(batch: pl.DataFrame, request: Request, decimal: str) -> pl.DataFrame
         columns["ranged"] = number(request.ranged)
     for name in request.sums:
         columns[name] = _amounts(batch[name], number, keep_whole=True)
-        columns[f"{name}_blanks"] = columns[name].is_null().cast(int)
+        columns[f"{name}_blanks"] = columns[name].is_null().cast(pl.UInt8)
     rows = pl.DataFrame(columns)
     if request.weight is None and request.frequency is None:
         return rows

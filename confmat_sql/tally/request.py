@@ -1,6 +1,6 @@
 """What an analysis asks an engine to count, and the shape of the answer.
 
-A tally has one row per segment and combination of fields, with the columns
+A tally has a row, or a few that add up, per segment and combination of fields. Its columns are
 
 - `key0`, `key1`, ...: the segment;
 - one per field, under the field's role (`actual`, `predicted`, ...), null where a row is missing;

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from confmat_sql.errors import InputError
+from confmat_sql.forks import refuse_if_stranded
 from confmat_sql.tally import batches
 from confmat_sql.tally.files.file import File
 from confmat_sql.tally.files.opening import open_file
@@ -19,6 +20,7 @@ Source = Any
 
 def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> Engine:
     """`expected` names a column, by which a text file's header is told from a title above it."""
+    refuse_if_stranded()
     if isinstance(source, Engine):
         return source
     if isinstance(source, pl.DataFrame):
@@ -34,7 +36,7 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
     if isinstance(source, File):
         return open_file(source, expected)
     types = {(each.__module__.split(".")[0], each.__name__) for each in type(source).__mro__}
-    if ("_duckdb", "DuckDBPyRelation") in types:
+    if any(name == "DuckDBPyRelation" for _, name in types):
         from confmat_sql.tally.duckdb_engine import RelationEngine
 
         return RelationEngine(source)

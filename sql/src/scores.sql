@@ -17,26 +17,6 @@ WINDOW
     cleared AS (ranked ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)
 QUALIFY threshold IS NOT NULL;
 
--- Returns segment, score, positives, negatives, their squared weights, and missing.
-CREATE OR REPLACE MACRO __cm_by_score(
-    source, "by", actual, score, positive, negative, other, weight, frequency
-) AS TABLE
-WITH __cm_scored AS (
-    FROM __cm_decoded(
-        source, "by", actual, NULL, NULL, true, score, NULL, positive, negative, other, weight, frequency, true)
-)
--- There may be a row per row of the table, and plain keys group much faster than a struct.
-FROM query('
-    SELECT
-        {' || __cm_per_key("by", '@: t.segment.@, ') || '__cm_whole: true} AS segment,
-        CASE WHEN t.actual IS NOT NULL THEN t.scored END AS score,
-        __cm_sum(t.weight, t.actual AND t.scored IS NOT NULL) AS positives,
-        __cm_sum(t.weight, NOT t.actual AND t.scored IS NOT NULL) AS negatives,
-        __cm_sum(t.squares, t.actual) AS pos2, __cm_sum(t.squares, NOT t.actual) AS neg2,
-        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing
-    FROM __cm_scored AS t GROUP BY ' || __cm_per_key("by", 't.segment.@, ') || '2'
-);
-
 CREATE OR REPLACE MACRO __cm_grid_steps(thresholds) AS CASE
     WHEN typeof(thresholds) LIKE '%]' AND len(__cm_list(thresholds)) BETWEEN 1 AND 100000
       OR thresholds::VARCHAR = 'all' THEN NULL
@@ -89,15 +69,21 @@ __cm_edged AS NOT MATERIALIZED (
 -- Scores between two edges count as one. Where the arithmetic is off (floor(0.29 * 100) is 28),
 -- a score stays as it is, which is always right. Its type tells the precision.
 __cm_scores AS MATERIALIZED (
-    FROM __cm_by_score(
-        '__cm_edged', "by", actual,
+    SELECT
+        t.segment, CASE WHEN t.actual IS NOT NULL THEN t.scored END AS score,
+        __cm_sum(t.weight, t.actual AND t.scored IS NOT NULL) AS positives,
+        __cm_sum(t.weight, NOT t.actual AND t.scored IS NOT NULL) AS negatives,
+        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing
+    FROM __cm_decoded(
+        '__cm_edged', "by", actual, NULL, NULL, true,
         struct_extract(
             {single: TRY_CAST(__cm_snapped(__cm_score, __cm_under, __cm_over) AS FLOAT),
              double: __cm_snapped(__cm_score, __cm_under, __cm_over)},
             CASE WHEN typeof([score]) = 'FLOAT[]' THEN 'single' ELSE 'double' END
         ),
-        positive, negative, other, weight, frequency
-    )
+        NULL, positive, negative, other, weight, frequency, true
+    ) AS t
+    GROUP BY ALL
 ),
 __cm_pooled AS (
     SELECT true AS segment, s.score, s.score::DOUBLE AS threshold, sum(s.positives) AS positives,
@@ -135,19 +121,45 @@ CREATE OR REPLACE MACRO cm_auc(
     source, actual, score, "by" := NULL, positive := NULL, negative := NULL, other := NULL,
     weight := NULL, frequency := NULL, confidence := NULL
 ) AS TABLE
-WITH __cm_scores AS (
-    FROM __cm_by_score(
-        source, "by", actual, __cm_number(score), positive, negative, other, weight, frequency)
+-- There may be as many scores as rows. So a cheap first scan makes the checks and finds what the
+-- labels mean, and the costly one groups only once, on plain keys.
+WITH __cm_checked AS MATERIALIZED (
+    FROM __cm_tally(source, NULL, actual, NULL, NULL, true, NULL::BOOLEAN, NULL, weight, frequency, positive IS NULL, true)
+),
+__cm_input AS (
+    SELECT
+        s.*, __cm_decode(actual, 1, __cm_m, positive) AS __cm_actual, __cm_number(score) AS __cm_score,
+        coalesce(__cm_number(frequency)::BIGINT, 1) AS __cm_repeats,
+        struct_extract(
+            {plain: 1, weighted: __cm_number(weight)},
+            CASE WHEN __cm_omitted(weight) THEN 'plain' ELSE 'weighted' END
+        ) AS __cm_weight,
+        __cm_is_weighed(weight, frequency) AND __cm_actual IS NOT NULL AND __cm_score IS NOT NULL AS __cm_is_complete
+    FROM query_table(source) AS s, (
+        SELECT m AS __cm_m FROM __cm_meanings('__cm_checked', positive, negative, other) AS m
+    )
+    WHERE NOT __cm_is_weightless(weight, frequency)
 ),
 __cm_curve AS (FROM query('
     SELECT
-        segment, missing, positives + negatives AS n, positives::DOUBLE AS pos, negatives::DOUBLE AS neg,
-        CASE WHEN score IS NOT NULL THEN pos2 END AS pos2, CASE WHEN score IS NOT NULL THEN neg2 END AS neg2,
+        {' || __cm_per_key("by", '@: keys.@, ') || '__cm_whole: true} AS segment,
+        missing, positives + negatives AS n, positives::DOUBLE AS pos, negatives::DOUBLE AS neg, pos2, neg2,
         sum(positives::DOUBLE) OVER flagged AS tp, sum(negatives::DOUBLE) OVER flagged AS fp
-    FROM __cm_scores
+    FROM (
+        SELECT
+            {' || __cm_per_key("by", '@: @, ') || '__cm_whole: true} AS keys, __cm_score AS score,
+            __cm_sum(__cm_weight * __cm_repeats, __cm_is_complete AND __cm_actual) AS positives,
+            __cm_sum(__cm_weight * __cm_repeats, __cm_is_complete AND NOT __cm_actual) AS negatives,
+            __cm_sum(__cm_weight ** 2 * __cm_repeats, __cm_is_complete AND __cm_actual) AS pos2,
+            __cm_sum(__cm_weight ** 2 * __cm_repeats, __cm_is_complete AND NOT __cm_actual) AS neg2,
+            __cm_sum(__cm_repeats, NOT __cm_is_complete) AS missing
+        FROM __cm_input GROUP BY ' || __cm_per_key("by", '@, ') || '__cm_score
+    )
     WINDOW flagged AS ('
-        || regexp_replace(__cm_per_key("by", ', segment.@'), '^,', 'PARTITION BY')
+        || regexp_replace(__cm_per_key("by", ', keys.@'), '^,', 'PARTITION BY')
         || ' ORDER BY score DESC ROWS UNBOUNDED PRECEDING)'
+    -- Without keys, an empty table is still one segment.
+    || CASE WHEN __cm_list("by") = [] THEN ' UNION ALL BY NAME SELECT {__cm_whole: true} AS segment' ELSE '' END
 ))
 FROM query(__cm_result(
     "by",

@@ -19,6 +19,11 @@ CREATE OR REPLACE MACRO __cm_guard(x, is_exempt) AS
 CREATE OR REPLACE MACRO __cm_is_weightless(weight, frequency) AS
     coalesce(__cm_number(weight) = 0 OR __cm_number(frequency) = 0, false);
 
+CREATE OR REPLACE MACRO __cm_is_weighed(weight, frequency) AS coalesce(
+    (__cm_omitted(weight) OR __cm_is_known(weight)) AND (__cm_omitted(frequency) OR __cm_is_known(frequency)),
+    false
+);
+
 CREATE OR REPLACE MACRO __cm_takes_part(weight, frequency) AS CASE
     WHEN __cm_omitted(frequency) THEN __cm_weight(weight) IS DISTINCT FROM 0
     WHEN __cm_weight(frequency) % 1 <> 0 THEN error(
@@ -38,11 +43,7 @@ CREATE OR REPLACE MACRO __cm_tally(
 WITH __cm_counted AS (
     SELECT
         COLUMNS(CASE WHEN __cm_list("by") = [] THEN ['__cm_whole'] ELSE __cm_list("by") END),
-        CASE
-            WHEN (__cm_omitted(weight) OR __cm_is_known(weight))
-             AND (__cm_omitted(frequency) OR __cm_is_known(frequency))
-            THEN actual
-        END AS __cm_actual,
+        CASE WHEN __cm_is_weighed(weight, frequency) THEN actual END AS __cm_actual,
         struct_extract(
             {label: predicted, scored: scored},
             CASE WHEN uses_scores THEN 'scored' ELSE 'label' END

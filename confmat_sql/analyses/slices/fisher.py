@@ -37,7 +37,7 @@ def _log_factorial(n: Numbers) -> Numbers:
         (x + 0.5) * np.log(x) - x + math.log(2 * math.pi) / 2 + 1 / (12 * x) - 1 / (360 * x**3)
     )
     table = _SMALL[np.minimum(n, len(_SMALL) - 1).astype(int)]
-    return np.where(n < len(_SMALL), table, stirling)
+    return np.asarray(np.where(n < len(_SMALL), table, stirling), float)
 
 
 def _terms(a: Numbers, b: Numbers, c: Numbers, d: Numbers) -> Numbers:
