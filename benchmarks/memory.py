@@ -17,7 +17,7 @@ except (cm.InputError, duckdb.InvalidInputException):
     answer = "refused"
 seconds = time.perf_counter() - start
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
-print(json.dumps([answer, seconds, peak]))
+print("\\n" + json.dumps([answer, seconds, peak]))
 """
 
 
@@ -36,7 +36,9 @@ def heading(title: str) -> None:
 
 def measure(job: str, path: Path, statement: str, expected: Any, goal: int | None = None) -> None:
     script = _SCRIPT.format(path=str(path), statement=statement)
-    answer, seconds, peak = json.loads(subprocess.check_output([sys.executable, "-c", script]))
+    # The last line, after any progress bar of DuckDB's.
+    output = subprocess.check_output([sys.executable, "-c", script])
+    answer, seconds, peak = json.loads(output.splitlines()[-1])
     agrees = abs(answer - expected) < 1e-9 if isinstance(expected, float) else answer == expected
     assert agrees, f"{job}: {answer} is not {expected}"
     verdict = "" if goal is None else f"{goal:,}: {'met' if peak < goal else '**missed**'}"

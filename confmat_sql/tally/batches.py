@@ -13,7 +13,7 @@ import polars as pl
 
 from confmat_sql.errors import InputError, listed, quoted, unknown
 
-BATCH_ROWS = 2**21
+BATCH_ROWS = 2**20
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def find_loosely(name: str, names: Sequence[str]) -> str | None:
 def of_frame(frame: pl.DataFrame) -> Batches:
     # Slices of a frame are free, and fewer of them count faster.
     return Batches(
-        frame.columns, lambda columns: slices(frame[:, columns], 8 * BATCH_ROWS), is_in_memory=True
+        frame.columns, lambda columns: slices(frame[:, columns], 16 * BATCH_ROWS), is_in_memory=True
     )
 
 

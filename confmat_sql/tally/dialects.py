@@ -26,7 +26,7 @@ _KINDS = {
     r"decimal|numeric": Kind.DECIMAL,
     r"(real|float|float4|float32)$": Kind.FLOAT32,
     r"double|float8|float64": Kind.FLOAT64,
-    r"(var|bp)?char|text|string|enum": Kind.TEXT,
+    r"(var|bp)?char|text|string": Kind.TEXT,
     r"date(32)?$": Kind.DATE,
     r"timestamp.*(with time zone|tz)$": Kind.ZONED_TIMESTAMP,
     r"timestamp": Kind.TIMESTAMP,

@@ -24,6 +24,7 @@ from confmat_sql.tally.polars_rows import rows_of
 from confmat_sql.tally.request import Engine, Request
 
 MAX_TALLY_ROWS = 100_000_000
+_GLANCE_ROWS = 2_000
 _MERGE_ROWS = 1_000_000
 
 # Told how many rows each batch held, for a progress display.
@@ -120,6 +121,9 @@ class _GrowingTally:
             if column is not None and rows[name].dtype.is_integer():
                 self.totals[name] += _exact_sum(rows[name])
                 checks.check_total(column, self.totals[name])
+        # A glance refuses most mistaken columns before any time goes into grouping them.
+        if rows.height > _GLANCE_ROWS * 10:
+            checks.check_labels(request, rows.tail(_GLANCE_ROWS))
         for part in tallies(rows, request.key_columns, list(request.fields)):
             checks.check_labels(request, part)
             self.parts.append(part)

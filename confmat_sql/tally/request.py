@@ -32,7 +32,7 @@ class Label:
 
     column: str
     most_values: int  # More than this, and the column is taken for scores or ids.
-    flags_only: bool = False  # whether any number but 0 and 1 is sure to be refused
+    flags_only: bool = False  # whether anything but a flag, such as 1 or yes, is sure to be refused
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from confmat_sql.tally.columns import not_dates
 from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
-from confmat_sql.tally.labels import MISSING_WORDS, refuse_unclear
+from confmat_sql.tally.labels import MAX_SPELLINGS, MISSING_WORDS, canonical, refuse_unclear
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
 
-_STRAY = 2
+_STRAY = "2"
 _NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64)
 
 
@@ -61,8 +61,11 @@ class SqlEngine(Engine):
         checks.check_size(counted, self.max_tally_rows)
         counted = _checked_amounts(counted, request)
         for role, field in request.fields.items():
-            if self._is_folded(field) and (counted[role].cast(pl.Int64) == _STRAY).any():
-                self._refuse_strays(field.column)
+            if self._stray_test(field) and _STRAY in map(canonical, counted[role].unique()):
+                self._refuse_strays(field)
+                # They were flags after all, with much padding.
+                fields = {**request.fields, role: Label(field.column, MAX_SPELLINGS)}
+                return self.tally(replace(request, fields=fields))
         # Some engines answer a comparison with 0 or 1, and an empty column has no type.
         types = {Prediction: pl.Boolean, Bin: pl.UInt32, Score: pl.Float64, Period: pl.Date}
         parts = zip(request.groups, (*request.keys, *request.fields.values()), strict=True)
@@ -70,16 +73,21 @@ class SqlEngine(Engine):
             {name: types[type(part)] for name, part in parts if type(part) in types}
         )
 
-    def _is_folded(self, field: Field) -> bool:
-        """Whether all wrong numbers count as one, so that scores or ids cannot swell the tally."""
-        return isinstance(field, Label) and field.flags_only and self.kind(field.column) in _NUMBERS
+    def _stray_test(self, field: Field) -> str | None:
+        """Where only flags will do, all else counts as one, so that scores or ids cannot swell the tally."""
+        if not (isinstance(field, Label) and field.flags_only):
+            return None
+        column, kind = self.column(field.column), self.kind(field.column)
+        if kind is Kind.INTEGER:
+            return f"({column} < 0 OR {column} > 1)"
+        if kind in _NUMBERS:
+            return f"{self.number(field.column)} NOT IN (0, 1)"
+        return f"LENGTH({column}) > 5" if kind is Kind.TEXT else None
 
-    def _refuse_strays(self, name: str) -> None:
-        strays = Step(
-            {"cm_stray": self.column(name)}, f"{self.number(name)} NOT IN (0, 1)", limit=5
-        )
-        # A source that reads only once has none left to show.
-        refuse_unclear(name, pl.Series([*self.run([strays]).to_series()] or ["other numbers"]))
+    def _refuse_strays(self, field: Field) -> None:
+        strays = Step({"cm_stray": self.column(field.column)}, self._stray_test(field), limit=5)
+        # There are none to show if the value was itself a 2, or if the source reads only once.
+        refuse_unclear(field.column, pl.Series([*self.run([strays]).to_series()] or [_STRAY]))
 
     def curve(
         self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
@@ -194,15 +202,14 @@ class SqlEngine(Engine):
         column, dialect = self.column(field.column), self.dialect
         is_single = self.kind(field.column) is Kind.FLOAT32
         match field:
-            case Label() if self._is_folded(field) and self.kind(field.column) is Kind.INTEGER:
-                return f"CASE WHEN {column} < 0 OR {column} > 1 THEN {_STRAY} ELSE {column} END"
-            case Label() if self._is_folded(field):
-                flag = f"CASE WHEN {column} = 0 THEN 0 WHEN {column} = 1 THEN 1 ELSE {_STRAY} END"
-                return f"CASE WHEN {self.number(field.column)} IS NOT NULL THEN {flag} END"
             case Label():
-                if self.kind(field.column) in dialect.may_be_nan:
-                    return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {column} END"
-                return column
+                kind, value = self.kind(field.column), column
+                if kind in dialect.may_be_nan:
+                    value = f"CASE WHEN NOT {dialect.is_nan(column)} THEN {column} END"
+                if is_stray := self._stray_test(field):
+                    stray = dialect.text(_STRAY) if kind is Kind.TEXT else _STRAY
+                    return f"CASE WHEN {is_stray} THEN {stray} ELSE {value} END"
+                return value
             case Prediction(threshold=str() as threshold):
                 limit = self.number(threshold)
                 if is_single:

@@ -16,7 +16,23 @@ END;
 -- Returns one row: for each label column, the spellings that are `positive`, and those that are
 -- `listed`: the negative ones under other := 'missing', and otherwise the missing ones.
 CREATE OR REPLACE MACRO __cm_meanings(tally, positive, negative, other) AS TABLE
-WITH __cm_seen AS (
+-- An estimate refuses ids before any work goes into listing them.
+WITH __cm_few AS (
+    FROM (
+        SELECT any_value(names) AS all_names, [
+            approx_count_distinct(actual), approx_count_distinct(CASE WHEN names[2] <> 'NULL' THEN predicted END),
+            approx_count_distinct(candidate)
+        ] AS sizes
+        FROM query_table(tally)
+    )
+    WHERE CASE
+        WHEN list_max(sizes) < CASE WHEN other IN ('negative', 'missing') THEN 2000000 ELSE 2000 END THEN true
+        ELSE error('Column ' || all_names[list_position(sizes, list_max(sizes))] || ' has so many different'
+            || ' values that it holds scores or ids, not labels. Fix: name the column of labels; for scores,'
+            || ' use cm_predict(score, threshold).')
+    END
+),
+__cm_seen AS (
     SELECT
         __cm_canonical(positive) AS yes, __cm_canonical(negative) AS no,
         __cm_choice('choice for other', coalesce(other, 'error'), ['error', 'negative', 'missing']) AS strays,
@@ -30,7 +46,7 @@ WITH __cm_seen AS (
     FROM (
         SELECT actual, CASE WHEN names[2] <> 'NULL' THEN predicted END AS predicted, candidate,
             any_value(names) AS names
-        FROM query_table(tally) GROUP BY ALL
+        FROM query_table(tally), __cm_few GROUP BY ALL
     ) AS t
 ),
 __cm_present AS (

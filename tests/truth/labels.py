@@ -124,3 +124,7 @@ CASES = [
         positive="NA",
     ),
 ]
+CASES += [
+    case("ids as flags", {"t": ["yes", "user 123456"], "p": [1, 0]}, "user 123456"),
+    case("a 2 in text", {"t": ["1", "2"], "p": [1, 0]}, "2"),
+]

@@ -1,11 +1,12 @@
 """A table in a warehouse, as a source."""
 
+import re
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from confmat_sql.errors import InputError
 
-SCHEMES = ("postgres", "clickhouse", "trino", "duckdb", "bigquery", "snowflake", "redshift")
+_FILE_SCHEMES = "s3 s3a gs gcs az azure abfs abfss adl http https hf file".split()
 
 
 @dataclass(frozen=True)
@@ -33,4 +34,5 @@ class Warehouse:
 
 
 def is_warehouse_url(text: str) -> bool:
-    return "://" in text and text.lower().startswith(SCHEMES)
+    scheme = re.match(r"([\w+]+)://", text)
+    return scheme is not None and scheme[1].lower() not in _FILE_SCHEMES
