@@ -1,5 +1,6 @@
 """Confusion matrices and their ratios by segment, where the predictions already live."""
 
+from confmat_sql.analyses.areas import auc as auc
 from confmat_sql.analyses.comparison import compare as compare
 from confmat_sql.analyses.evaluation import evaluate as evaluate
 from confmat_sql.analyses.gates import check as check
@@ -8,11 +9,10 @@ from confmat_sql.analyses.imbalances import imbalance as imbalance
 from confmat_sql.analyses.multiclass import average as average
 from confmat_sql.analyses.multiclass import matrix as matrix
 from confmat_sql.analyses.multiclass import per_class as per_class
-from confmat_sql.analyses.scores import auc as auc
-from confmat_sql.analyses.scores import best_threshold as best_threshold
-from confmat_sql.analyses.scores import sweep as sweep
 from confmat_sql.analyses.slices.finding import find_slices as find_slices
 from confmat_sql.analyses.stored import from_counts as from_counts
+from confmat_sql.analyses.sweeps import sweep as sweep
+from confmat_sql.analyses.thresholds import best_threshold as best_threshold
 from confmat_sql.bundled import example as example
 from confmat_sql.catalogue.entries import *  # noqa: F403
 from confmat_sql.errors import InputError as InputError

@@ -233,3 +233,10 @@ def test_keys_of_any_type_can_be_written(format_, tmp_path):
         "b'x'"
         in run("evaluate", tmp_path / "t.parquet", *LABELS, "--by=a,b", "--format", format_).stdout
     )
+
+
+def test_a_usage_error_shows_no_password():
+    url = "postgresql://me:hunter2@127.0.0.1/db"
+    for arguments in ([url], ["evaluate", "t.csv", url, *LABELS], ["evaluate", url, *LABELS]):
+        result = run(*arguments)
+        assert (result.exit_code, "hunter2" in result.output) == (2, False)

@@ -42,6 +42,8 @@ class _Group(click.Group):
             sys.exit(141)
         except OSError as error:
             raise BadInput(redacted(str(error))) from None
+        except click.UsageError as error:  # It may quote a URL.
+            raise click.UsageError(redacted(error.format_message()), error.ctx) from None
         except (click.ClickException, click.exceptions.Exit):
             raise
         except (Exception, pl.exceptions.PanicException):

@@ -8,8 +8,8 @@ import polars as pl
 from confmat_sql.analyses.cells import Segments, cells_of, column_name, prediction_field
 from confmat_sql.analyses.comparison import model_field
 from confmat_sql.analyses.multiclass import Pairs, class_request, pairs_of
-from confmat_sql.analyses.scores import even_grid
 from confmat_sql.analyses.stored import stored_cells
+from confmat_sql.analyses.sweeps import even_grid
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import Key
 from confmat_sql.tally.labels import Classes, is_two_class

@@ -6,7 +6,7 @@ import polars as pl
 
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.measures import measured
-from confmat_sql.analyses.scores import swept
+from confmat_sql.analyses.sweeps import swept
 from confmat_sql.catalogue import entries
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row

@@ -4,23 +4,24 @@ import sys
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import cast
 
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted, unknown
 from confmat_sql.tally import checks
-from confmat_sql.tally.columns import not_dates
 from confmat_sql.tally.curves import Curve
+from confmat_sql.tally.dates import not_dates
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.labels import MAX_SPELLINGS, MISSING_WORDS, canonical, refuse_unclear
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
 
 _STRAY = "2"
-_NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64)
+_EXACT = (Kind.INTEGER, Kind.DECIMAL)
+_NUMBERS = (*_EXACT, Kind.FLOAT32, Kind.FLOAT64)
 
 
 class SqlEngine(Engine):
@@ -54,12 +55,13 @@ class SqlEngine(Engine):
 
     def tally(self, request: Request) -> pl.DataFrame:
         groups = [f"cm_{name}" for name in request.groups]
-        columns = unchanged(groups) | self.amounts(request)
+        exact = [name for name in request.sums if self.kind(name) in _EXACT]
+        columns = unchanged(groups) | amounts_of(request, self.dialect, exact)
         counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
         checks.check_labels(request, counted)
         checks.check_size(counted, self.max_tally_rows)
-        counted = _checked_amounts(counted, request)
+        counted = checked_amounts(counted, request)
         for role, field in request.fields.items():
             if self._stray_test(field) and _STRAY in map(canonical, counted[role].unique()):
                 self._refuse_strays(field)
@@ -117,7 +119,7 @@ class SqlEngine(Engine):
             value, largest = self.number(request.ranged), self.dialect.number(sys.float_info.max)
             columns["cm_finite"] = f"CASE WHEN ABS({value}) <= {largest} THEN {value} END"
         for name in request.sums:
-            is_exact = self.kind(name) in (Kind.INTEGER, Kind.DECIMAL)
+            is_exact = self.kind(name) in _EXACT
             columns[f"cm_{name}"] = self.column(name) if is_exact else self.number(name)
         if not factors:
             return [Step(columns)]
@@ -127,40 +129,6 @@ class SqlEngine(Engine):
         if request.frequency is not None and self.kind(request.frequency) is Kind.INTEGER:
             factors["cm_frequency"] = self.column(request.frequency)  # exact past 2^53
         return [Step(columns | factors, where=counts)]
-
-    def amounts(self, request: Request) -> dict[str, str]:
-        """Aggregates over `rows`: the tally's amounts, and the extremes that checks need."""
-        to, double, bigint = self.dialect.cast, self.dialect.double, self.dialect.bigint
-        amounts, weight = {"n_rows": to("COUNT(*)", bigint)}, "cm_weight"
-        if request.frequency is not None:
-            weight = "cm_weight * cm_frequency"
-            whole = f"CASE WHEN ABS(cm_frequency) < 9e18 THEN {to('cm_frequency', bigint)} END"
-            amounts = {
-                "n_rows": to(f"SUM(COALESCE({whole}, 1))", bigint),
-                "frequency_total": f"SUM({to('cm_frequency', double)})",
-                "frequency_low": f"MIN({to('cm_frequency', double)})",
-                "fraction": "MAX(CASE WHEN cm_frequency <> FLOOR(cm_frequency) "
-                f"THEN {to('cm_frequency', double)} END)",
-            }
-        if request.weight is not None:
-            amounts |= {
-                "weight_total": f"SUM({weight})",
-                "weight_squares": f"SUM({weight} * cm_weight)",
-                "weight_low": "MIN(cm_weight)",
-            }
-        if request.ranged is not None:
-            amounts |= {"lowest": "MIN(cm_finite)", "highest": "MAX(cm_finite)"}
-        for name in request.sums:
-            amounts |= {
-                f"{name}_total": f"SUM({to(f'cm_{name}', double)})",
-                f"{name}_low": f"MIN({to(f'cm_{name}', double)})",
-                f"{name}_blanks": to(f"COUNT(*) - COUNT(cm_{name})", bigint),
-            }
-            if self.kind(name) in (Kind.INTEGER, Kind.DECIMAL):
-                amounts[f"{name}_whole"] = to(f"SUM(cm_{name})", bigint)
-                fraction = f"CASE WHEN cm_{name} <> FLOOR(cm_{name}) THEN 1 END"
-                amounts[f"{name}_fractions"] = to(f"COUNT({fraction})", bigint)
-        return amounts
 
     def column(self, name: str) -> str:
         if (stored := self.find(name)) is None:
@@ -239,30 +207,3 @@ def _search(value: str, edges: Sequence[str], met: int) -> str:
     below = _search(value, edges[:middle], met)
     above = _search(value, edges[middle + 1 :], met + middle + 1)
     return f"CASE WHEN {value} >= {edges[middle]} THEN {above} ELSE {below} END"
-
-
-def _checked_amounts(counted: pl.DataFrame, request: Request) -> pl.DataFrame:
-    def extreme(expression: pl.Expr) -> float | None:
-        return cast(float | None, counted.select(expression.cast(pl.Float64)).item())
-
-    amounts = {"rows": pl.col("n_rows").cast(pl.Int64)}
-    if request.ranged is not None:
-        amounts |= {name: pl.col(name).cast(pl.Float64) for name in ("lowest", "highest")}
-    for name in request.sums:
-        is_whole = f"{name}_whole" in counted.columns and not counted[f"{name}_fractions"].sum()
-        stored, dtype = ("whole", pl.Int64()) if is_whole else ("total", pl.Float64())
-        amounts[name] = pl.col(f"{name}_{stored}").cast(dtype)
-        amounts[f"{name}_blanks"] = pl.col(f"{name}_blanks").cast(pl.Int64)
-    roles = {"frequency": request.frequency, "weight": request.weight}
-    for role, column in (roles | {name: name for name in request.sums}).items():
-        if column is not None:
-            low, total = pl.col(f"{role}_low").min(), pl.col(f"{role}_total").max()
-            checks.check_weights(column, extreme(low), extreme(total))
-    if request.frequency is not None:
-        checks.check_whole(request.frequency, extreme(pl.col("fraction").max()))
-        total = pl.col("frequency_total").cast(pl.Float64).sum()
-        checks.check_total(request.frequency, extreme(total) or 0)
-    if request.weight is not None:
-        for name, column in (("weight", "weight_total"), ("squares", "weight_squares")):
-            amounts[name] = pl.col(column).cast(pl.Float64).fill_null(0)
-    return counted.select(*request.groups, **amounts)
