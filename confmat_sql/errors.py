@@ -13,8 +13,9 @@ class InputError(ValueError):
 
 
 def redacted(text: str) -> str:
-    """Text without the passwords and signatures that URLs carry."""
+    """Text without the passwords and signatures that URLs and connection strings carry."""
     text = re.sub(r"(://[^/\s:@]*):\S*@", r"\1:***@", text)
+    text = re.sub(r"(?i)(\bpassword\s*=\s*)('[^']*'|[^&\s\"]+)", r"\1***", text)
     return re.sub(
         r"(?i)([?&][\w-]*(?:password|pwd|secret|token|sig|signature|credential|key)=)[^&\s\"']+",
         r"\1***",

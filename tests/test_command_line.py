@@ -237,6 +237,11 @@ def test_keys_of_any_type_can_be_written(format_, tmp_path):
 
 def test_a_usage_error_shows_no_password():
     url = "postgresql://me:hunter2@127.0.0.1/db"
-    for arguments in ([url], ["evaluate", "t.csv", url, *LABELS], ["evaluate", url, *LABELS]):
+    for arguments in (
+        [url],
+        ["evaluate", "t.csv", url, *LABELS],
+        ["evaluate", url, *LABELS],
+        ["evaluate", "host=db password=hunter2", *LABELS],
+    ):
         result = run(*arguments)
         assert (result.exit_code, "hunter2" in result.output) == (2, False)

@@ -199,3 +199,35 @@ def test_on_the_command_line_and_in_a_report(tmp_path):
             "b = 1 AND e = 2"
             in run(*command, tmp_path / "t.parquet", *LABELS, "--features=a,b,e").stdout
         )
+
+
+SHARE = pl.col("u")
+MOMENT = pl.datetime(2024, 1, 1) + pl.duration(minutes=(SHARE * 28_800).cast(int))
+AWKWARD = {
+    "timestamps": MOMENT,
+    "zoned timestamps": MOMENT.dt.replace_time_zone("Asia/Tokyo"),
+    "the end of time": pl.when(SHARE > 0.8)
+    .then(pl.date(9999, 12, 31))
+    .otherwise(pl.date(2020, 1, 1) + pl.duration(days=(SHARE * 900).cast(int))),
+    "NaN": pl.when(SHARE > 0.8).then(float("nan")).otherwise(SHARE),
+    "NaN among few": pl.when(SHARE > 0.8).then(float("nan")).otherwise(1.0),
+    "infinity": pl.when(SHARE > 0.8).then(float("inf")).otherwise(1.0),
+    "prices": (SHARE * 10).floor() / 2,
+    "flags": SHARE > 0.8,
+}
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_awkward_features_in_a_frame_and_in_a_csv(kind, tmp_path):
+    share, luck = np.random.default_rng(0).random((2, 4_000))
+    table = pl.DataFrame({"u": share, "t": True, "p": luck > np.where(share > 0.8, 0.6, 0.05)})
+    table = table.with_columns(x=AWKWARD[kind])
+    condition, n = cm.find_slices(table, "t", "p", features="x").select("slice", "n").row(0)
+    assert table.filter(pl.sql_expr(condition)).height == n
+    assert len(duckdb.from_arrow(table.to_arrow()).filter(condition)) == n
+    table.write_csv(tmp_path / "t.csv", float_precision=2)
+    condition, n = (
+        cm.find_slices(tmp_path / "t.csv", "t", "p", features="x").select("slice", "n").row(0)
+    )
+    counted = run("evaluate", tmp_path / "t.csv", *LABELS, "--where", condition, "--format=csv")
+    assert counted.stdout.splitlines()[1].startswith(f"{n},")

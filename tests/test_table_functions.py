@@ -180,3 +180,8 @@ def test_a_relation_is_counted_in_duckdb(monkeypatch):
         relation = connection.from_arrow(TABLE.to_arrow())
         assert cm.evaluate(relation, "t", "p")["n"].item() == 4
         assert cm.auc(relation, "t", "p")["roc_auc"].item() == 0.5
+
+
+def test_a_relation_whose_names_differ_only_by_case():
+    with duckdb.connect() as connection, pytest.raises(cm.InputError, match="rename"):
+        cm.evaluate(connection.sql('SELECT 1 AS t, 2 AS "G", 3 AS g'), "t", "t", by="g")

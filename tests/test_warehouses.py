@@ -280,3 +280,14 @@ def test_duckdb_by_url_and_with_a_temporary_table(connection, tmp_path):
 def test_a_search_never_pulls_the_rows(postgres, tmp_path):
     with pytest.raises(cm.InputError, match="never pulled"):
         cm.find_slices(postgres(TABLE, tmp_path), "t", "p", features="t")
+
+
+@in_postgres
+def test_keys_that_drivers_return_oddly(postgres_url):
+    def keys(rows):
+        source = cm.Warehouse(postgres_url, query=f"SELECT 1 AS t, {rows}")
+        return cm.evaluate(source, "t", "t", by="g")["g"]
+
+    assert keys("unnest(ARRAY['NaN', '1.5']::numeric[]) AS g").is_nan().to_list() == [False, True]
+    assert keys("current_date AS g WHERE false").dtype == pl.Date
+    assert keys("gen_random_uuid() AS g").dtype == pl.String

@@ -13,7 +13,7 @@ from confmat_sql.catalogue.selection import BY_NAME, DEFAULTS
 from confmat_sql.macros import CREATE
 
 _HEADER = """\
--- confmat_sql: confusion matrices and their ratios by segment, in pure DuckDB SQL (1.4.2 or later).
+-- confmat_sql: confusion matrices and their ratios by segment, in pure DuckDB SQL (1.4.4 or later).
 --
 --     .read confmat.sql
 --     SELECT region, cm_tp(label, pred), cm_recall(label, pred) FROM predictions GROUP BY region;

@@ -1,9 +1,14 @@
 """Numbers and typed keys from Polars columns, which may hold them as text."""
 
+import re
+from contextlib import suppress
+
 import polars as pl
 
 from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.tally.labels import MISSING_WORDS
+
+_ZONED = re.compile(r":.*[Z+-]")
 
 
 def is_text(dtype: pl.DataType) -> bool:
@@ -72,6 +77,11 @@ def comparable(text: pl.Series, decimal: str) -> pl.Series:
     if text.null_count() == text.len():
         return pl.Series(text.name, dtype=pl.Null).clear(text.len())
     typed = restore_type(text)
+    if typed.dtype == pl.String and typed.str.contains(r"^\d{4}-\d\d-\d\d[T ]\d\d:").all():
+        with suppress(pl.exceptions.PolarsError):
+            return typed.str.to_datetime(
+                time_zone="UTC" if _ZONED.search(typed.drop_nulls()[0]) else None
+            )
     if typed.dtype != pl.String or typed.str.contains(r"^0\d").any():
         return typed
     try:

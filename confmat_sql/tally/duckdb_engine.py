@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from confmat_sql.errors import InputError
+from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.batches import Batches, of_arrow
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Key
@@ -35,6 +35,14 @@ class RelationEngine(SqlEngine):
     def kinds(self) -> Mapping[str, Kind]:
         types = zip(self.relation.columns, self.relation.types, strict=True)
         return {name: self.dialect.kind_of(str(type_)) for name, type_ in types}
+
+    def column(self, name: str) -> str:
+        if [each.lower() for each in self.relation.columns].count(name.lower()) > 1:
+            raise InputError(
+                f"Several columns are named {quoted(name)}, in one case or another, and DuckDB "
+                "cannot tell them apart.\nFix: rename one."
+            )
+        return super().column(name)
 
     def tally(self, request: Request) -> pl.DataFrame:
         """An ENUM keeps its order, which the way through Arrow loses."""

@@ -90,7 +90,7 @@ def keys_of(by: By) -> list[Key]:
     for name in names:
         if names.count(name) > 1:
             raise InputError(
-                f"{quoted(name)} stands twice in `by`. "
+                f"{quoted(name)} stands twice among the keys. "
                 "Fix: list it once, or give its period or bands another name=."
             )
     return keys

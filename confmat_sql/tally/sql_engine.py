@@ -20,6 +20,14 @@ from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
 
 _STRAY = "2"
+_USUAL_TYPES = {
+    Kind.BOOLEAN: pl.Boolean,
+    Kind.INTEGER: pl.Int64,
+    Kind.FLOAT32: pl.Float64,
+    Kind.FLOAT64: pl.Float64,
+    Kind.DATE: pl.Date,
+    Kind.TIMESTAMP: pl.Datetime,
+}
 _EXACT = (Kind.INTEGER, Kind.DECIMAL)
 _NUMBERS = (*_EXACT, Kind.FLOAT32, Kind.FLOAT64)
 
@@ -70,10 +78,15 @@ class SqlEngine(Engine):
                 return self.tally(replace(request, fields=fields))
         # Some engines answer a comparison with 0 or 1, and an empty column has no type.
         types = {Prediction: pl.Boolean, Bin: pl.UInt32, Score: pl.Float64, Period: pl.Date}
-        parts = zip(request.groups, (*request.keys, *request.fields.values()), strict=True)
-        return counted.cast(
-            {name: types[type(part)] for name, part in parts if type(part) in types}
-        )
+        casts = {}
+        for name, part in zip(
+            request.groups, (*request.keys, *request.fields.values()), strict=True
+        ):
+            if type(part) in types:
+                casts[name] = types[type(part)]
+            elif type(part) is Key and counted[name].dtype == pl.Null:
+                casts[name] = _USUAL_TYPES.get(self.kind(part.column), pl.String)
+        return counted.with_columns(pl.col(name).cast(dtype) for name, dtype in casts.items())
 
     def _stray_test(self, field: Field) -> str | None:
         """Where only flags will do, all else counts as one, so that scores or ids cannot swell the tally."""

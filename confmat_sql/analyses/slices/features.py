@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
+from functools import partial
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
@@ -15,7 +17,6 @@ from confmat_sql.tally.bins import bins
 from confmat_sql.tally.columns import (
     comparable,
     numbers,
-    restore_type,
     trimmed,
 )
 from confmat_sql.tally.dates import EVERY, period_starts
@@ -36,12 +37,13 @@ class Feature:
     """Code `i` is `values[i]`. One more code stands for all other values, and is never a slice."""
 
     key: Key
-    values: pl.Series  # as the tally would hold them, perhaps with a null
-    is_untyped: bool
+    values: pl.Series  # perhaps with a null
+    read: Callable[[pl.Series], pl.Series]  # from the tally's values to these
     has_nan: bool
+    has_zone: bool
 
     def codes(self, column: pl.Series) -> NDArray[np.uint8]:
-        column, known = _clean(column, self.is_untyped), self.values.drop_nulls()
+        column, known = self.read(column), self.values.drop_nulls()
         if known.dtype == pl.String:
             coded = column.cast(pl.String).cast(pl.Enum(known), strict=False).to_physical()
         else:
@@ -79,13 +81,26 @@ class Feature:
                 sides.append(f"{name} <> 'NaN'::DOUBLE")
             return " AND ".join(sides)
         if isinstance(key, Period):
-            end = pl.Series([value]).dt.offset_by(EVERY[key.unit])[0]
-            return f"{name}::DATE >= DATE '{value}' AND {name}::DATE < DATE '{end}'"
-        if self.is_untyped:
-            value = restore_type(self.values)[code]
+            return self._within(name, key, value)
         if isinstance(value, date):
             return f"{name} = DATE '{value}'"
+        if isinstance(value, float) and math.isinf(value):
+            return f"{name} = '{value}'::DOUBLE"
         return f"{name} = {self.label(code) if isinstance(value, int | float) else _SQL.literal(value)}"
+
+    def _within(self, name: str, key: Period, start: date) -> str:
+        end = pl.Series([start]).dt.offset_by(EVERY[key.unit])
+        days = [start, *end.filter(end <= date.max)]
+        if self.has_zone:
+            # Polars and DuckDB agree on no other way to compare with an instant.
+            zone = ZoneInfo(key.time_zone)
+            name = f"extract(epoch FROM {name})"
+            ends = [f"{datetime.combine(day, time(), zone).timestamp():.0f}" for day in days]
+        else:
+            name, ends = f"{name}::DATE", [f"DATE '{day}'" for day in days]
+        return " AND ".join(
+            f"{name} {sign} {each}" for sign, each in zip((">=", "<"), ends, strict=False)
+        )
 
 
 def sample_of(batches: Iterable[pl.DataFrame], height: int) -> pl.DataFrame:
@@ -104,31 +119,46 @@ def feature_of(
     key: Key, sample: pl.Series, *, is_untyped: bool, decimal: str, least: float
 ) -> Feature:
     """`least` is how often a value must occur in the sample to be kept."""
-    if sample.dtype.is_nested() or sample.dtype == pl.Object:
+    if sample.dtype.is_nested() or sample.dtype in (pl.Object, pl.Binary, pl.Time, pl.Duration):
         raise InputError(
-            f"Column {quoted(key.column)} holds {sample.dtype}.\nFix: leave it out of `features`."
+            f"Column {quoted(key.column)} holds {sample.dtype}, which cannot be searched.\n"
+            "Fix: convert it to numbers or text, or leave it out of `features`."
         )
-    has_nan = sample.dtype.is_float() and bool(sample.is_nan().any())
+    typed = comparable(sample, decimal) if is_untyped else sample
+    has_nan = typed.dtype.is_float() and bool(typed.is_nan().any())
     if type(key) is Key:
-        key = _cut(key, _clean(comparable(sample, decimal) if is_untyped else sample, False))
+        key = _cut(key, _without_nan(typed))
+    read: Callable[[pl.Series], pl.Series] = _without_nan
     if isinstance(key, Bands):
         sample = bins(numbers(sample, decimal), key.edges)
     elif isinstance(key, Period):
         sample = period_starts(sample, key)
-    is_untyped = is_untyped and type(key) is Key
-    counts = (
-        _clean(sample, is_untyped).alias("value").value_counts().filter(pl.col("count") >= least)
-    )
+    elif is_untyped:
+        read = partial(_from_text, typed.dtype, decimal)
+    counts = read(sample).alias("value").value_counts().filter(pl.col("count") >= least)
     kept = counts.sort("count", "value", descending=[True, False]).head(MAX_VALUES)["value"]
     if kept.dtype in (pl.Categorical, pl.Enum):
         kept = kept.cast(pl.String)
-    return Feature(key, kept.sort(nulls_last=True), is_untyped, has_nan)
+    has_zone = isinstance(typed.dtype, pl.Datetime) and (
+        typed.dtype.time_zone is not None or getattr(key, "time_zone", "UTC") != "UTC"
+    )
+    return Feature(key, kept.sort(nulls_last=True), read, has_nan, has_zone)
 
 
-def _clean(column: pl.Series, is_untyped: bool) -> pl.Series:
-    if is_untyped:
-        return pl.select(trimmed(pl.lit(column))).to_series()
+def _without_nan(column: pl.Series) -> pl.Series:
     return column.fill_nan(None) if column.dtype.is_float() else column
+
+
+def _from_text(dtype: pl.DataType, decimal: str, column: pl.Series) -> pl.Series:
+    """Text in the type that the sample spelled."""
+    if dtype.is_float():
+        return numbers(column, decimal).fill_nan(None)
+    text = pl.select(trimmed(pl.lit(column))).to_series()
+    if dtype == pl.Boolean:
+        return text.replace_strict({"true": True, "false": False}, default=None)
+    if dtype == pl.Date:
+        return text.str.to_date("%Y-%m-%d", strict=False)
+    return text.cast(dtype, strict=False) if dtype.is_integer() else text
 
 
 def _cut(key: Key, sample: pl.Series) -> Key:
@@ -144,6 +174,8 @@ def _cut(key: Key, sample: pl.Series) -> Key:
         return key
     values = known.cast(pl.Float64).to_numpy()
     values = np.sort(values[np.isfinite(values)])
+    if values[0] == values[-1]:
+        return key
     cuts = {float(values[len(values) * step // _RANGES]) for step in range(1, _RANGES)}
     if values[0] in cuts:
         # Many rows share the lowest value, as with zeros, so it gets a range of its own.

@@ -56,7 +56,7 @@ def run_query(connection: Any, dialect: Quoting, query: str) -> tuple[Any, list[
     # Raised out here, so that no traceback holds the driver's error, which may quote the password.
     raise InputError(
         f"The warehouse gave no counts: {cause[:1000]}\n"
-        "Fix: check the address, the login, and the table or query; then run it again."
+        "Fix: correct what it names, in the address, login, query or data, and run it again."
     )
 
 

@@ -1,6 +1,7 @@
 """The engines that send the tally's query away: to a warehouse, or to Spark."""
 
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -110,6 +111,8 @@ class SparkEngine(SqlEngine):
 
 
 def _series(name: str, values: Sequence[object]) -> pl.Series:
+    if any(isinstance(value, Decimal) and not value.is_finite() for value in values):
+        values = [float(value) if isinstance(value, Decimal) else value for value in values]
     series = pl.Series(name, values, strict=False)
     # Such as UUIDs, which Polars has no type for.
     if series.dtype == pl.Object:
