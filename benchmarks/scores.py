@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 
 import confmat_sql as cm
 from benchmarks import memory
-from benchmarks.sql import connect
+from benchmarks.sql import connect, fetch
 from benchmarks.tables import predictions
 from benchmarks.timing import Entry, heading, race
 
@@ -95,7 +95,7 @@ def _sql(path: Path) -> None:
         ),
     }
     for job, (*queries, answer) in jobs.items():
-        ours, theirs = (Entry(lambda q=query: connection.sql(q).pl(), answer) for query in queries)
+        ours, theirs = (Entry(lambda q=query: fetch(connection, q), answer) for query in queries)
         race(job, ours, {"SQL by hand": theirs})
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import polars as pl
 
 import confmat_sql as cm
 from benchmarks.tables import CELLS, LABELS, cells, predictions
@@ -26,12 +27,18 @@ def connect() -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def fetch(connection: duckdb.DuckDBPyConnection, query: str) -> pl.DataFrame:
+    # Not through a relation, which plans a query twice.
+    rows = connection.execute(query).fetchall()
+    return pl.DataFrame(rows, [column[0] for column in connection.description], orient="row")
+
+
 def run(folder: Path) -> None:
     heading("SQL on 20M Parquet rows, 50 segments")
     connection, path = connect(), folder / "predictions.parquet"
 
     def entry(query: str, answer: Callable[[Any], Any] | None = cells) -> Entry:
-        return Entry(lambda: connection.sql(query).pl(), answer)
+        return Entry(lambda: fetch(connection, query), answer)
 
     for labels in LABELS:
         predictions(ROWS, labels=labels).write_parquet(path)

@@ -921,21 +921,21 @@ END;
 -- 'NULL'. `weight` is `row_count` when there are no weights.
 CREATE OR REPLACE MACRO __cm_tally(
     source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-    weight, frequency, flags_only, options_pass
+    weight, frequency, flags_only, options_pass, has_candidate := false
 ) AS TABLE
 WITH __cm_counted AS (
     SELECT
-        COLUMNS(CASE WHEN __cm_list("by") = [] THEN ['__cm_whole'] ELSE __cm_list("by") END),
+        -- Even a constant key slows the scan, so the candidate is one only in a comparison.
+        COLUMNS(
+            CASE WHEN __cm_list("by") = [] THEN ['__cm_whole'] ELSE __cm_list("by") END
+            || CASE WHEN has_candidate THEN ['__cm_candidate'] ELSE [] END
+        ),
         CASE WHEN __cm_is_weighed(weight, frequency) THEN actual END AS __cm_actual,
         struct_extract(
             {label: predicted, scored: scored},
             CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_predicted,
-        struct_extract(
-            {label: candidate, scored: scored_candidate},
-            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
-        ) AS __cm_candidate,
-        uses_scores AS __cm_uses_scores,
+        CASE WHEN has_candidate THEN bool_and(uses_scores) END AS __cm_uses_scores,
         CASE
             WHEN __cm_omitted(min(frequency)) THEN count(*)
             ELSE sum(CASE WHEN __cm_is_known(frequency) THEN frequency::BIGINT ELSE 1 END)::BIGINT
@@ -949,8 +949,15 @@ WITH __cm_counted AS (
             WHEN __cm_omitted(min(weight)) THEN __cm_row_count
             ELSE coalesce(sum(__cm_number(weight) ** 2 * coalesce(__cm_number(frequency), 1)), 0)
         END AS __cm_squares,
-        [__cm_name(actual), __cm_name(predicted), __cm_name(candidate)] AS __cm_names
-    FROM (SELECT *, true AS __cm_whole FROM query_table(source))
+        [__cm_name(actual), __cm_name(predicted),
+         CASE WHEN has_candidate THEN __cm_name(candidate) ELSE 'NULL' END] AS __cm_names
+    FROM (
+        SELECT *, true AS __cm_whole, struct_extract(
+            {label: candidate, scored: scored_candidate},
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
+        ) AS __cm_candidate
+        FROM query_table(source)
+    )
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
       AND (NOT flags_only OR __cm_guard(actual, __cm_is_weightless(weight, frequency)))
@@ -960,7 +967,8 @@ WITH __cm_counted AS (
 )
 FROM query(
     'SELECT {' || __cm_per_key("by", '@: @, ') || '__cm_whole: true} AS segment,
-        __cm_actual AS actual, __cm_predicted AS predicted, __cm_candidate AS candidate,
+        __cm_actual AS actual, __cm_predicted AS predicted,
+        ' || CASE WHEN has_candidate THEN '__cm_candidate' ELSE 'NULL::BOOLEAN' END || ' AS candidate,
         __cm_row_count AS row_count, __cm_weight AS weight, __cm_squares AS squares,
         CASE WHEN __cm_uses_scores THEN [__cm_names[1], ''NULL'', ''NULL''] ELSE __cm_names END AS names
     FROM __cm_counted'
@@ -987,37 +995,26 @@ END;
 -- Returns one row: for each label column, the spellings that are `positive`, and those that are
 -- `listed`: the negative ones under other := 'missing', and otherwise the missing ones.
 CREATE OR REPLACE MACRO __cm_meanings(tally, positive, negative, other) AS TABLE
--- An estimate refuses ids before any work goes into listing them.
-WITH __cm_few AS (
-    FROM (
-        SELECT any_value(names) AS all_names, [
-            approx_count_distinct(actual), approx_count_distinct(CASE WHEN names[2] <> 'NULL' THEN predicted END),
-            approx_count_distinct(candidate)
-        ] AS sizes
-        FROM query_table(tally)
-    )
-    WHERE CASE
-        WHEN list_max(sizes) < CASE WHEN other IN ('negative', 'missing') THEN 2000000 ELSE 2000 END THEN true
-        ELSE error('Column ' || all_names[list_position(sizes, list_max(sizes))] || ' has so many different'
-            || ' values that it holds scores or ids, not labels. Fix: name the column of labels; for scores,'
-            || ' use cm_predict(score, threshold).')
-    END
-),
-__cm_seen AS (
+WITH __cm_seen AS (
     SELECT
         __cm_canonical(positive) AS yes, __cm_canonical(negative) AS no,
         __cm_choice('choice for other', coalesce(other, 'error'), ['error', 'negative', 'missing']) AS strays,
         list_transform(
             [list(DISTINCT t.actual::VARCHAR), list(DISTINCT t.predicted::VARCHAR),
              list(DISTINCT t.candidate::VARCHAR)],
-            lambda spellings: list_transform(
-                coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
+            lambda spellings: CASE
+                WHEN len(spellings) > CASE WHEN other IN ('negative', 'missing') THEN 1000000 ELSE 1000 END
+                THEN error('A label column has so many different values that it holds scores or ids.'
+                    || ' Values seen: ' || __cm_listed(spellings[:5]) || '. Fix: name the column of labels;'
+                    || ' for scores, use cm_predict(score, threshold).')
+                ELSE list_transform(coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
+            END
         ) AS seen,
         any_value(t.names) AS names
     FROM (
         SELECT actual, CASE WHEN names[2] <> 'NULL' THEN predicted END AS predicted, candidate,
             any_value(names) AS names
-        FROM query_table(tally), __cm_few GROUP BY ALL
+        FROM query_table(tally) GROUP BY ALL
     ) AS t
 ),
 __cm_present AS (
@@ -1101,11 +1098,11 @@ END;
 -- Returns the tally with BOOLEAN labels. `scored` keeps what stood in for `predicted`.
 CREATE OR REPLACE MACRO __cm_decoded(
     source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-    positive, negative, other, weight, frequency, options_pass
+    positive, negative, other, weight, frequency, options_pass, has_candidate := false
 ) AS TABLE
 WITH __cm_tallied AS MATERIALIZED (
     FROM __cm_tally(source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-        weight, frequency, positive IS NULL, options_pass)
+        weight, frequency, positive IS NULL, options_pass, has_candidate)
 )
 SELECT
     t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,
@@ -1958,7 +1955,8 @@ WITH __cm_cells AS (
         cm_predict(baseline, __cm_list(threshold)[1]), cm_predict(candidate, __cm_list(threshold)[-1]),
         positive, negative, other, weight, frequency,
         CASE WHEN len(__cm_list(threshold)) <= 2 THEN true
-            ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END
+            ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END,
+        has_candidate := true
     )
 ),
 __cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))

@@ -185,3 +185,20 @@ def test_a_relation_is_counted_in_duckdb(monkeypatch):
 def test_a_relation_whose_names_differ_only_by_case():
     with duckdb.connect() as connection, pytest.raises(cm.InputError, match="rename"):
         cm.evaluate(connection.sql('SELECT 1 AS t, 2 AS "G", 3 AS g'), "t", "t", by="g")
+
+
+@pytest.mark.parametrize("segments", [1, 5, 50_000])
+def test_large_tables_with_words_and_nulls(segments):
+    random = np.random.default_rng(0)
+    key, (actual, predicted) = (
+        random.integers(0, segments, 60_000),
+        random.integers(0, 3, (2, 60_000)),
+    )
+    words = pl.Series(["spam", "ham", None])
+    table = pl.DataFrame({"g": key, "t": words.gather(actual), "p": words.gather(predicted)})
+    expected = np.zeros((segments, 3, 3), int)
+    np.add.at(expected, (key, actual, predicted), 1)
+    result = cm.evaluate(table, "t", "p", positive="spam", by="g" if segments > 1 else None)
+    cells = expected[np.unique(key), :2, :2].reshape(-1, 4)
+    assert (result.select("tp", "fn", "fp", "tn").to_numpy() == cells).all()
+    assert result["missing"].sum() == 60_000 - cells.sum()

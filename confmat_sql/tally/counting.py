@@ -62,13 +62,37 @@ def tallies(rows: pl.DataFrame, keys: list[str], fields: list[str]) -> Iterator[
             for place, each in enumerate(bits.values())
         ]
         code = sum(digits[1:], digits[0]).alias("code")
-        tally = summed(part, [*keys, *others, code], *bits)
+        if part.width == len(keys) + len(bits) and _has_many_segments(part, keys):
+            tally = _summed_across(part, keys, code, list(bits.values()))
+        else:
+            tally = summed(part, [*keys, *others, code], *bits)
         decoded = [
             each.values.gather(tally["code"] // 3**place % 3)
             for place, each in enumerate(bits.values())
         ]
         amounts = tally.drop(*keys, *others, "code").columns
         yield tally.with_columns(decoded).select(*keys, *fields, *amounts)
+
+
+def _has_many_segments(rows: pl.DataFrame, keys: list[str]) -> bool:
+    # Half of a sample is distinct once there are tens of thousands.
+    sample = rows.select(keys).head(_SMALL)
+    return 2 * sample.n_unique() > sample.height
+
+
+def _summed_across(
+    rows: pl.DataFrame, keys: list[str], code: pl.Expr, bits: list[_Bits]
+) -> pl.DataFrame:
+    """A sum per code, which keeps the hash table a quarter of the size, and so in the cache."""
+    digits = product(*(range(1 + len(each.masks)) for each in bits))
+    codes = [sum(digit * 3**place for place, digit in enumerate(each)) for each in digits]
+    sums = ((pl.col("code") == each).sum().alias(str(each)) for each in codes)
+    wide = rows.lazy().select(*keys, code).group_by(keys).agg(sums).collect(engine="streaming")
+    parts = (
+        wide.select(*keys, code=pl.lit(each, pl.UInt8), rows=pl.col(str(each)).cast(pl.Int64))
+        for each in codes
+    )
+    return pl.concat(parts).filter(pl.col("rows") > 0)
 
 
 def _as_bits(rows: pl.DataFrame, fields: list[str]) -> dict[str, _Bits]:

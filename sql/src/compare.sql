@@ -136,7 +136,8 @@ WITH __cm_cells AS (
         cm_predict(baseline, __cm_list(threshold)[1]), cm_predict(candidate, __cm_list(threshold)[-1]),
         positive, negative, other, weight, frequency,
         CASE WHEN len(__cm_list(threshold)) <= 2 THEN true
-            ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END
+            ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END,
+        has_candidate := true
     )
 ),
 __cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))

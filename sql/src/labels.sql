@@ -16,37 +16,26 @@ END;
 -- Returns one row: for each label column, the spellings that are `positive`, and those that are
 -- `listed`: the negative ones under other := 'missing', and otherwise the missing ones.
 CREATE OR REPLACE MACRO __cm_meanings(tally, positive, negative, other) AS TABLE
--- An estimate refuses ids before any work goes into listing them.
-WITH __cm_few AS (
-    FROM (
-        SELECT any_value(names) AS all_names, [
-            approx_count_distinct(actual), approx_count_distinct(CASE WHEN names[2] <> 'NULL' THEN predicted END),
-            approx_count_distinct(candidate)
-        ] AS sizes
-        FROM query_table(tally)
-    )
-    WHERE CASE
-        WHEN list_max(sizes) < CASE WHEN other IN ('negative', 'missing') THEN 2000000 ELSE 2000 END THEN true
-        ELSE error('Column ' || all_names[list_position(sizes, list_max(sizes))] || ' has so many different'
-            || ' values that it holds scores or ids, not labels. Fix: name the column of labels; for scores,'
-            || ' use cm_predict(score, threshold).')
-    END
-),
-__cm_seen AS (
+WITH __cm_seen AS (
     SELECT
         __cm_canonical(positive) AS yes, __cm_canonical(negative) AS no,
         __cm_choice('choice for other', coalesce(other, 'error'), ['error', 'negative', 'missing']) AS strays,
         list_transform(
             [list(DISTINCT t.actual::VARCHAR), list(DISTINCT t.predicted::VARCHAR),
              list(DISTINCT t.candidate::VARCHAR)],
-            lambda spellings: list_transform(
-                coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
+            lambda spellings: CASE
+                WHEN len(spellings) > CASE WHEN other IN ('negative', 'missing') THEN 1000000 ELSE 1000 END
+                THEN error('A label column has so many different values that it holds scores or ids.'
+                    || ' Values seen: ' || __cm_listed(spellings[:5]) || '. Fix: name the column of labels;'
+                    || ' for scores, use cm_predict(score, threshold).')
+                ELSE list_transform(coalesce(spellings, []), lambda s: {spelling: s, label: __cm_canonical(s)})
+            END
         ) AS seen,
         any_value(t.names) AS names
     FROM (
         SELECT actual, CASE WHEN names[2] <> 'NULL' THEN predicted END AS predicted, candidate,
             any_value(names) AS names
-        FROM query_table(tally), __cm_few GROUP BY ALL
+        FROM query_table(tally) GROUP BY ALL
     ) AS t
 ),
 __cm_present AS (
@@ -130,11 +119,11 @@ END;
 -- Returns the tally with BOOLEAN labels. `scored` keeps what stood in for `predicted`.
 CREATE OR REPLACE MACRO __cm_decoded(
     source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-    positive, negative, other, weight, frequency, options_pass
+    positive, negative, other, weight, frequency, options_pass, has_candidate := false
 ) AS TABLE
 WITH __cm_tallied AS MATERIALIZED (
     FROM __cm_tally(source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-        weight, frequency, positive IS NULL, options_pass)
+        weight, frequency, positive IS NULL, options_pass, has_candidate)
 )
 SELECT
     t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,

@@ -38,21 +38,21 @@ END;
 -- 'NULL'. `weight` is `row_count` when there are no weights.
 CREATE OR REPLACE MACRO __cm_tally(
     source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-    weight, frequency, flags_only, options_pass
+    weight, frequency, flags_only, options_pass, has_candidate := false
 ) AS TABLE
 WITH __cm_counted AS (
     SELECT
-        COLUMNS(CASE WHEN __cm_list("by") = [] THEN ['__cm_whole'] ELSE __cm_list("by") END),
+        -- Even a constant key slows the scan, so the candidate is one only in a comparison.
+        COLUMNS(
+            CASE WHEN __cm_list("by") = [] THEN ['__cm_whole'] ELSE __cm_list("by") END
+            || CASE WHEN has_candidate THEN ['__cm_candidate'] ELSE [] END
+        ),
         CASE WHEN __cm_is_weighed(weight, frequency) THEN actual END AS __cm_actual,
         struct_extract(
             {label: predicted, scored: scored},
             CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_predicted,
-        struct_extract(
-            {label: candidate, scored: scored_candidate},
-            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
-        ) AS __cm_candidate,
-        uses_scores AS __cm_uses_scores,
+        CASE WHEN has_candidate THEN bool_and(uses_scores) END AS __cm_uses_scores,
         CASE
             WHEN __cm_omitted(min(frequency)) THEN count(*)
             ELSE sum(CASE WHEN __cm_is_known(frequency) THEN frequency::BIGINT ELSE 1 END)::BIGINT
@@ -66,8 +66,15 @@ WITH __cm_counted AS (
             WHEN __cm_omitted(min(weight)) THEN __cm_row_count
             ELSE coalesce(sum(__cm_number(weight) ** 2 * coalesce(__cm_number(frequency), 1)), 0)
         END AS __cm_squares,
-        [__cm_name(actual), __cm_name(predicted), __cm_name(candidate)] AS __cm_names
-    FROM (SELECT *, true AS __cm_whole FROM query_table(source))
+        [__cm_name(actual), __cm_name(predicted),
+         CASE WHEN has_candidate THEN __cm_name(candidate) ELSE 'NULL' END] AS __cm_names
+    FROM (
+        SELECT *, true AS __cm_whole, struct_extract(
+            {label: candidate, scored: scored_candidate},
+            CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
+        ) AS __cm_candidate
+        FROM query_table(source)
+    )
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
       AND (NOT flags_only OR __cm_guard(actual, __cm_is_weightless(weight, frequency)))
@@ -77,7 +84,8 @@ WITH __cm_counted AS (
 )
 FROM query(
     'SELECT {' || __cm_per_key("by", '@: @, ') || '__cm_whole: true} AS segment,
-        __cm_actual AS actual, __cm_predicted AS predicted, __cm_candidate AS candidate,
+        __cm_actual AS actual, __cm_predicted AS predicted,
+        ' || CASE WHEN has_candidate THEN '__cm_candidate' ELSE 'NULL::BOOLEAN' END || ' AS candidate,
         __cm_row_count AS row_count, __cm_weight AS weight, __cm_squares AS squares,
         CASE WHEN __cm_uses_scores THEN [__cm_names[1], ''NULL'', ''NULL''] ELSE __cm_names END AS names
     FROM __cm_counted'
