@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from functools import cache
+from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -24,6 +25,7 @@ from confmat_sql.tally.keys import Bands, Key, Period
 
 ROOT = Path(__file__).parents[1]
 COLUMN_OPTIONS = ("actual", "predicted", "score", "weight", "frequency", "baseline", "candidate")
+_numbers = count()
 
 
 class Refused(Exception):
@@ -80,9 +82,11 @@ class TableFunctions(Interface):
 
 
 def as_parquet(table, folder):
-    # Written by pyarrow, whose statistics leave NaN out.
-    pyarrow.parquet.write_table(table.to_arrow(), folder / "table.parquet")
-    return folder / "table.parquet"
+    # Written by pyarrow, whose statistics leave NaN out. The name is new each time, because DuckDB
+    # may serve a file rewritten within a second from its cache.
+    path = folder / f"table{next(_numbers)}.parquet"
+    pyarrow.parquet.write_table(table.to_arrow(), path)
+    return path
 
 
 def as_csv(table, folder):

@@ -72,10 +72,7 @@ def into_clickhouse(connection):
 
 def into_spark(session):
     def load(table, folder):
-        # Each in a file of its own, since Spark remembers what it has listed.
-        return session.read.parquet(
-            str(as_parquet(_plain(table), folder).rename(folder / f"{next(_numbers)}.parquet"))
-        )
+        return session.read.parquet(str(as_parquet(_plain(table), folder)))
 
     return load
 
