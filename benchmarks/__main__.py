@@ -1,13 +1,10 @@
-import importlib
 import platform
-import tempfile
+import subprocess
+import sys
 from importlib.metadata import version
-from pathlib import Path
 
 import click
 import polars as pl
-
-from benchmarks import timing
 
 GROUPS = (
     "counts",
@@ -27,14 +24,16 @@ GROUPS = (
 @click.option("--quick", is_flag=True, help="Leave out the slowest peers.")
 def main(groups: tuple[str, ...], quick: bool) -> None:
     """Print Markdown tables of our speed against each peer. Answers are compared first."""
-    timing.is_quick = quick
     print(
         f"{pl.thread_pool_size()} threads, {platform.machine()}, Python "
-        f"{platform.python_version()}, Polars {version('polars')}, DuckDB {version('duckdb')}"
+        f"{platform.python_version()}, Polars {version('polars')}, DuckDB {version('duckdb')}",
+        flush=True,
     )
     for group in groups or GROUPS:
-        with tempfile.TemporaryDirectory() as folder:
-            importlib.import_module(f"benchmarks.{group}").run(Path(folder))
+        # A process each, so that no group inherits another's memory or threads.
+        script = "from benchmarks import timing, run_group; "
+        script += f"timing.is_quick = {quick}; run_group({group!r})"
+        subprocess.run([sys.executable, "-c", script], check=True)
 
 
 main()

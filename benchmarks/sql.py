@@ -23,6 +23,7 @@ RATIOS = """(tp + tn) / (tp + fn + fp + tn), (tp + fn) / (tp + fn + fp + tn),
 
 def connect() -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
     cm.install(connection)
     return connection
 
