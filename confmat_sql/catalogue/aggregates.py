@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.errors import InputError
 
 Column = str | pl.Expr
@@ -34,7 +35,7 @@ class Rows:
         unlabelled = (self.actual ^ self.predicted).is_null()
         if self.weight is not None:
             missing = (unlabelled | self.weight.is_null()) & self.weight.ne_missing(0)
-            cells = {cell: self.cell(cell) for cell in ("tp", "fn", "fp", "tn")}
+            cells = {cell: self.cell(cell) for cell in CELLS}
             return cells | {"missing": missing.cast(pl.UInt8).sum()}
         # Boolean sums are faster, and safe beside `len`, which raises where they would wrap.
         tp, fn, fp = (self.is_in(cell).sum().cast(pl.Int64) for cell in ("tp", "fn", "fp"))

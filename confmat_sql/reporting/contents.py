@@ -9,6 +9,7 @@ import polars as pl
 
 from confmat_sql.analyses.evaluation import evaluated
 from confmat_sql.analyses.multiclass import Pairs
+from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.rules import Rule
 from confmat_sql.catalogue.selection import DEFAULTS
 from confmat_sql.errors import InputError
@@ -69,9 +70,10 @@ class Contents:
                 "row_count"
             ].sum()
             return int(frame["row_count"].sum()) - int(missing), int(missing)
-        whole = self.counted.cells.rolled_up([]).frame.row(0, named=True)
+        whole = self.counted.cells.rolled_up([]).frame
+        # Stored sums of weights have no rows behind them, so there the cells themselves stand.
         suffix = "" if self.columns.weight is None else "_rows"
-        return sum(whole[cell + suffix] for cell in ("tp", "fn", "fp", "tn")), whole["missing"]
+        return sum(whole[cell + suffix].item() for cell in CELLS), whole["missing"].item()
 
     @property
     def passed(self) -> bool:

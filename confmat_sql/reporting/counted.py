@@ -10,6 +10,7 @@ from confmat_sql.analyses.comparison import model_field
 from confmat_sql.analyses.multiclass import Pairs, class_request, pairs_of
 from confmat_sql.analyses.stored import stored_cells
 from confmat_sql.analyses.sweeps import even_grid
+from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import Key
 from confmat_sql.tally.labels import Classes, is_two_class
@@ -99,9 +100,7 @@ def _stored(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass:
     cells = stored_cells(engine, keys, total=True)
     if cells.frame["tp"].dtype.is_float():
         # Sums of weights do not say how many rows stand behind them, so there are no intervals.
-        unknown = (
-            f"{cell}_{part}" for cell in ("tp", "fn", "fp", "tn") for part in ("rows", "squares")
-        )
+        unknown = (f"{cell}_{part}" for cell in CELLS for part in ("rows", "squares"))
         cells = cells.having(
             cells.frame.with_columns(pl.lit(None, pl.Float64).alias(n) for n in unknown)
         )

@@ -53,6 +53,11 @@ def numbers(column: pl.Series, decimal: str = "only .") -> pl.Series:
     return parsed
 
 
+def without_nan(column: pl.Series) -> pl.Series:
+    """The column with null for NaN. Looking first saves a copy, since most have none."""
+    return column.fill_nan(None) if column.dtype.is_float() and column.is_nan().any() else column
+
+
 def trimmed(text: pl.Expr) -> pl.Expr:
     return text.str.strip_chars().replace("", None)
 

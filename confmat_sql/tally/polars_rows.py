@@ -10,7 +10,7 @@ from confmat_sql.catalogue.aggregates import meets
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally import checks
 from confmat_sql.tally.bins import bins
-from confmat_sql.tally.columns import is_text, numbers
+from confmat_sql.tally.columns import is_text, numbers, without_nan
 from confmat_sql.tally.dates import period_starts
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.request import Bin, Field, Label, Prediction, Request, Score
@@ -59,11 +59,7 @@ def _field(batch: pl.DataFrame, number: Number, field: Field) -> pl.Series:
             return bins(number(field.column), field.edges)
         case Score():
             scores = number(field.column)
-            return _without_nan(scores if scores.dtype == pl.Float32 else scores.cast(pl.Float64))
-
-
-def _without_nan(values: pl.Series) -> pl.Series:
-    return values.fill_nan(None) if values.is_nan().any() else values
+            return without_nan(scores if scores.dtype == pl.Float32 else scores.cast(pl.Float64))
 
 
 def _groupable(column: pl.Series, *, allow_nested: bool) -> pl.Series:
@@ -84,7 +80,7 @@ def _amounts(column: pl.Series, number: Number, *, keep_whole: bool) -> pl.Serie
         if stored_whole := whole.null_count() == values.null_count():
             values = whole
     if not (keep_whole and stored_whole):
-        values = _without_nan(values.cast(pl.Float64))
+        values = without_nan(values.cast(pl.Float64))
     highest = cast(float | None, values.max())
     checks.check_weights(column.name, cast(float | None, values.min()), highest)
     if values.dtype.is_float():

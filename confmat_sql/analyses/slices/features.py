@@ -18,6 +18,7 @@ from confmat_sql.tally.columns import (
     comparable,
     numbers,
     trimmed,
+    without_nan,
 )
 from confmat_sql.tally.dates import EVERY, period_starts
 from confmat_sql.tally.dialects import Dialect
@@ -127,8 +128,8 @@ def feature_of(
     typed = comparable(sample, decimal) if is_untyped else sample
     has_nan = typed.dtype.is_float() and bool(typed.is_nan().any())
     if type(key) is Key:
-        key = _cut(key, _without_nan(typed))
-    read: Callable[[pl.Series], pl.Series] = _without_nan
+        key = _cut(key, without_nan(typed))
+    read: Callable[[pl.Series], pl.Series] = without_nan
     if isinstance(key, Bands):
         sample = bins(numbers(sample, decimal), key.edges)
     elif isinstance(key, Period):
@@ -143,10 +144,6 @@ def feature_of(
         typed.dtype.time_zone is not None or getattr(key, "time_zone", "UTC") != "UTC"
     )
     return Feature(key, kept.sort(nulls_last=True), read, has_nan, has_zone)
-
-
-def _without_nan(column: pl.Series) -> pl.Series:
-    return column.fill_nan(None) if column.dtype.is_float() else column
 
 
 def _from_text(dtype: pl.DataType, decimal: str, column: pl.Series) -> pl.Series:
