@@ -20,7 +20,8 @@ from click.testing import CliRunner
 
 import confmat_sql as cm
 from confmat_sql.cli import main
-from confmat_sql.tally import batches, score_ranges
+from confmat_sql.sources import batches
+from confmat_sql.tally import score_ranges
 from confmat_sql.tally.keys import Bands, Key, Period
 
 ROOT = Path(__file__).parents[1]

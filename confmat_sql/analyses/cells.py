@@ -12,8 +12,8 @@ from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.keys import Bands, By, Key, keys_of
 from confmat_sql.tally.labels import Classes
+from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Field, Prediction, Request
-from confmat_sql.tally.sources import Source, engine_for
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from confmat_sql.catalogue.to_polars import over_columns
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Field
-from confmat_sql.tally.sources import Source, engine_for
 
 COMPARED = ("accuracy", "recall", "specificity", "precision")
 

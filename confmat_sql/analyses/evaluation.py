@@ -10,7 +10,7 @@ from confmat_sql.catalogue.metric import Metric
 from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source
+from confmat_sql.tally.opening import Source
 
 
 def evaluate(

@@ -14,7 +14,7 @@ from confmat_sql.catalogue.rules import MISSING_RATE, Rule, Rules, parse_rules
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source
+from confmat_sql.tally.opening import Source
 
 
 def check(

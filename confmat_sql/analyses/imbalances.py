@@ -15,7 +15,7 @@ from confmat_sql.catalogue.shapes import ignores_size
 from confmat_sql.errors import InputError, checked_share, listed, quoted
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source
+from confmat_sql.tally.opening import Source
 
 IMBALANCE_METRICS = (*DEFAULTS, entries.balanced_accuracy, entries.baseline_accuracy)
 

@@ -13,8 +13,8 @@ from confmat_sql.catalogue.selection import Metrics, select_metrics
 from confmat_sql.errors import InputError, quoted, require_choice
 from confmat_sql.tally.classes import MAX_CLASSES, code_classes
 from confmat_sql.tally.keys import By
+from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Engine, Field, Label, Request
-from confmat_sql.tally.sources import Source, engine_for
 
 MAX_WIDE_CELLS = 25_000_000
 _OVERALL = ("classes", "accuracy", "kappa", "mcc")

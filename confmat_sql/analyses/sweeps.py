@@ -16,8 +16,8 @@ from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.errors import InputError, require_choice
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Bin, Score
-from confmat_sql.tally.sources import Source, engine_for
 
 MAX_THRESHOLDS = 100_000
 MAX_SWEEP_ROWS = 100_000_000

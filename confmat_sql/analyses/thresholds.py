@@ -14,7 +14,7 @@ from confmat_sql.catalogue.to_polars import over_columns
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source, engine_for
+from confmat_sql.tally.opening import Source, engine_for
 
 
 def best_threshold(

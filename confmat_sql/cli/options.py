@@ -8,10 +8,10 @@ import click
 
 from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.errors import InputError
-from confmat_sql.tally.files.file import EXTENSIONS
+from confmat_sql.sources.files.file import EXTENSIONS
 from confmat_sql.tally.keys import UNITS, Key, bands, period
+from confmat_sql.tally.opening import engine_for
 from confmat_sql.tally.request import Engine
-from confmat_sql.tally.sources import engine_for
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 import click
 
 from confmat_sql.errors import InputError
-from confmat_sql.tally.files.file import File
+from confmat_sql.sources.files.file import File
+from confmat_sql.tally.opening import engine_for
 from confmat_sql.tally.polars_engine import on_progress
 from confmat_sql.tally.request import Engine
-from confmat_sql.tally.sources import engine_for
 from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
 
 _PATIENCE_SECONDS = 1.0

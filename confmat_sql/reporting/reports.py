@@ -14,7 +14,7 @@ from confmat_sql.errors import InputError
 from confmat_sql.reporting.saving import check_outputs, save_all, table_bytes
 from confmat_sql.tally.keys import By, Key, keys_of
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source, engine_for
+from confmat_sql.tally.opening import Source, engine_for
 
 if TYPE_CHECKING:
     import polars as pl

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from confmat_sql.errors import InputError, listed, quoted
-from confmat_sql.tally.columns import is_text, restore_type
+from confmat_sql.sources.columns import is_text, restore_type
 from confmat_sql.tally.labels import refuse_scores
 from confmat_sql.tally.request import Request
 

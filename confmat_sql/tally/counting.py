@@ -11,7 +11,7 @@ from typing import cast
 
 import polars as pl
 
-from confmat_sql.tally import batches
+from confmat_sql.sources import batches
 
 _SMALL = 20_000  # Below this many rows, the set-up costs more than it saves.
 

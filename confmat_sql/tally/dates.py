@@ -3,7 +3,7 @@
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted
-from confmat_sql.tally.columns import is_text, refuse_unread
+from confmat_sql.sources.columns import is_text, refuse_unread
 from confmat_sql.tally.keys import Period
 from confmat_sql.tally.labels import MISSING_WORDS
 

@@ -12,10 +12,10 @@ from typing import cast
 
 import polars as pl
 
+from confmat_sql.sources.batches import Batches
+from confmat_sql.sources.columns import restore_type, trimmed
+from confmat_sql.sources.conditions import filtered
 from confmat_sql.tally import checks
-from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.columns import restore_type, trimmed
-from confmat_sql.tally.conditions import filtered
 from confmat_sql.tally.counting import summed, tallies
 from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.keys import Key

@@ -8,9 +8,9 @@ import polars as pl
 
 from confmat_sql.catalogue.aggregates import meets
 from confmat_sql.errors import InputError, quoted
+from confmat_sql.sources.columns import is_text, numbers, without_nan
 from confmat_sql.tally import checks
 from confmat_sql.tally.bins import bins
-from confmat_sql.tally.columns import is_text, numbers, without_nan
 from confmat_sql.tally.dates import period_starts
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.request import Bin, Field, Label, Prediction, Request, Score

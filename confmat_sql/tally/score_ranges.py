@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from confmat_sql.errors import InputError
-from confmat_sql.tally import batches
+from confmat_sql.sources import batches
 
 RANGE_ROWS = 2**22
 IN_MEMORY_ROWS = 2**24

@@ -13,13 +13,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from confmat_sql.errors import InputError, quoted
-from confmat_sql.tally.bins import bins
-from confmat_sql.tally.columns import (
+from confmat_sql.sources.columns import (
     comparable,
     numbers,
     trimmed,
     without_nan,
 )
+from confmat_sql.tally.bins import bins
 from confmat_sql.tally.dates import EVERY, period_starts
 from confmat_sql.tally.dialects import Dialect
 from confmat_sql.tally.keys import UNITS, Bands, Key, Period

@@ -19,7 +19,7 @@ from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
-from confmat_sql.tally.sources import Source, engine_for
+from confmat_sql.tally.opening import Source, engine_for
 
 _CONDITIONS = pl.List(pl.Struct({"column": pl.String, "value": pl.String}))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from confmat_sql.tally.batches import loose
+from confmat_sql.sources.batches import loose
 
 HEAD_ROWS = 50
 

@@ -7,9 +7,9 @@ import polars as pl
 
 from confmat_sql.errors import InputError
 from confmat_sql.forks import refuse_if_stranded
-from confmat_sql.tally import batches
-from confmat_sql.tally.files.file import File
-from confmat_sql.tally.files.opening import open_file
+from confmat_sql.sources import batches
+from confmat_sql.sources.files.file import File
+from confmat_sql.sources.files.opening import open_file
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
 from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url

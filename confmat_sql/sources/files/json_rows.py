@@ -11,9 +11,9 @@ import duckdb
 import polars as pl
 
 from confmat_sql.errors import InputError
-from confmat_sql.tally.batches import Batches, of_arrow
+from confmat_sql.sources.batches import Batches, of_arrow
+from confmat_sql.sources.files.file import File, reading
 from confmat_sql.tally.dialects import Dialect
-from confmat_sql.tally.files.file import File, reading
 
 _SQL = Dialect()
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted
-from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.columns import comparable
+from confmat_sql.sources.batches import Batches
+from confmat_sql.sources.columns import comparable
 
 
 def filtered(batches: Batches, condition: str) -> Batches:

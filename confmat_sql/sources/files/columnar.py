@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from confmat_sql.errors import missing_extra
-from confmat_sql.tally.batches import Batches, stream
-from confmat_sql.tally.files.file import File, reading
+from confmat_sql.sources.batches import Batches, stream
+from confmat_sql.sources.files.file import File, reading
 
 
 def open_parquet(file: File, paths: list[str]) -> Batches:

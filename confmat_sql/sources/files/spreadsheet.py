@@ -8,9 +8,9 @@ import polars as pl
 import python_calamine
 
 from confmat_sql.errors import InputError, listed, unknown
-from confmat_sql.tally.batches import Batches, find_loosely, loose
-from confmat_sql.tally.files.file import File, reading
-from confmat_sql.tally.files.header import HEAD_ROWS, find_header
+from confmat_sql.sources.batches import Batches, find_loosely, loose
+from confmat_sql.sources.files.file import File, reading
+from confmat_sql.sources.files.header import HEAD_ROWS, find_header
 
 
 def open_xlsx(file: File, paths: list[str], expected: str) -> Batches:

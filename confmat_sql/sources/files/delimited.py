@@ -12,9 +12,9 @@ import duckdb
 import polars as pl
 
 from confmat_sql.errors import InputError, unknown
-from confmat_sql.tally.batches import Batches, find_loosely, stream
-from confmat_sql.tally.files.file import File, reading
-from confmat_sql.tally.files.header import HEAD_ROWS, find_header
+from confmat_sql.sources.batches import Batches, find_loosely, stream
+from confmat_sql.sources.files.file import File, reading
+from confmat_sql.sources.files.header import HEAD_ROWS, find_header
 
 _SAMPLE_LINES = 2_000
 _BEYOND = "beyond the last column"

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from confmat_sql.errors import InputError, listed, unknown
-from confmat_sql.tally.batches import Batches
-from confmat_sql.tally.files.columnar import open_arrow, open_delta, open_parquet
-from confmat_sql.tally.files.file import File, reading
+from confmat_sql.sources.batches import Batches
+from confmat_sql.sources.files.columnar import open_arrow, open_delta, open_parquet
+from confmat_sql.sources.files.file import File, reading
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
 
@@ -48,15 +48,15 @@ def _engine(file: File, format_: str, paths: list[str], expected: str) -> Engine
 
 def _batches(file: File, format_: str, paths: list[str], expected: str) -> Batches:
     if format_ == "csv":
-        from confmat_sql.tally.files.delimited import open_csv
+        from confmat_sql.sources.files.delimited import open_csv
 
         return open_csv(file, paths, expected)
     if format_ == "json":
-        from confmat_sql.tally.files.json_rows import open_json
+        from confmat_sql.sources.files.json_rows import open_json
 
         return open_json(file, paths)
     if format_ == "xlsx":
-        from confmat_sql.tally.files.spreadsheet import open_xlsx
+        from confmat_sql.sources.files.spreadsheet import open_xlsx
 
         return open_xlsx(file, paths, expected)
     return {"parquet": open_parquet, "arrow": open_arrow, "delta": open_delta}[format_](file, paths)

@@ -1,0 +1,1 @@
+"""From a user's table or files to batches of rows. Each source is settled once, here."""
