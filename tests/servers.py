@@ -8,8 +8,9 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -71,6 +72,45 @@ def postgres_server():
             yield port
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
+
+
+def wait_for(port, server):
+    while True:
+        assert server.poll() is None, "The server stopped before it listened"
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
+
+
+@contextmanager
+def s3_server():
+    """MinIO, with the environment pointed at it. CONFMAT_MINIO names the program."""
+    program = os.environ.get("CONFMAT_MINIO") or shutil.which("minio")
+    if program is None:
+        unavailable("minio is not on PATH, and CONFMAT_MINIO does not name it")
+    port = free_port()
+    client = {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
+        "AWS_ACCESS_KEY_ID": "tester",
+        "AWS_SECRET_ACCESS_KEY": PASSWORD,
+        "AWS_REGION": "us-east-1",
+        "AWS_ALLOW_HTTP": "true",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    settings = {
+        "MINIO_ROOT_USER": "tester",
+        "MINIO_ROOT_PASSWORD": PASSWORD,
+        "MINIO_UPDATE": "off",
+        "MINIO_BROWSER": "off",
+    }
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, client):
+        command = [program, "server", f"{folder}/data", "--quiet", f"--address=127.0.0.1:{port}"]
+        with subprocess.Popen(command, env=settings | {"HOME": folder}) as server:
+            try:
+                wait_for(port, server)
+                yield client["AWS_ENDPOINT_URL"]
+            finally:
+                server.kill()
 
 
 @contextmanager

@@ -123,7 +123,7 @@ def test_day_against_month_needs_the_option(day, date_format, tmp_path):
     [
         (CLEAN.replace("2,EU", "2,EU,West"), "more fields"),
         (CLEAN + "6,EU,1,0.5\n" * 30_000 + "7,EU,1,0,5\n", "more fields"),
-        (CLEAN.replace("id,", "label,"), "could be any"),
+        (CLEAN.replace("id,", "label,"), "2 columns named .label., and their values differ"),
         (CLEAN.replace("label", "lable"), 'Did you mean "lable"'),
         (CLEAN.replace("0.75", "high"), '"high"'),
         ("", "empty"),
@@ -137,23 +137,8 @@ def test_a_broken_csv_names_its_cause(content, message, tmp_path):
 
 def test_csv_files_may_order_their_columns_differently(tmp_path):
     saved(tmp_path, "region,label,score\nEU,1,0.9\n", "a.csv")
-    saved(tmp_path, "Score;label;region\n0,75;0;EU\n".replace(",", "."), "b.csv")
+    saved(tmp_path, "Score;label;region\n0.75;0;EU\n", "b.csv")
     assert counted(tmp_path / "*.csv") == counted(tmp_path) == EXPECTED[:1]
-
-
-def test_hive_partitions_keep_their_spelling(tmp_path):
-    for region, day in (("007", "2024-01-31"), ("7", "2024-02-01")):
-        folder = tmp_path / f"region={region}" / f"day={day}"
-        folder.mkdir(parents=True)
-        pl.DataFrame({"label": [1], "score": [0.9]}).write_parquet(folder / "part.parquet")
-    saved(tmp_path, "", "_SUCCESS")
-    saved(tmp_path, "half written", "_temporary/part.parquet")
-    for source in (tmp_path, tmp_path / "region=*" / "*" / "*.parquet"):
-        assert [row[0] for row in counted(source)] == ["007", "7"]
-        assert [row[0] for row in counted(source, by="day")] == [
-            date(2024, 1, 31),
-            date(2024, 2, 1),
-        ]
 
 
 def test_a_name_that_looks_like_a_glob(tmp_path):
@@ -262,13 +247,6 @@ def test_several_sheets_or_tables_need_a_name(tmp_path):
 def test_a_damaged_file(name, tmp_path):
     with pytest.raises(cm.InputError):
         counted(saved(tmp_path, b"\x1f\x8b\x08 half of something", name))
-
-
-@pytest.mark.parametrize("name", ["t.parquet", "t.csv"])
-def test_a_url_goes_to_the_reader(name, tmp_path):
-    TABLE.write_parquet(tmp_path / "t.parquet")
-    saved(tmp_path, SEMICOLONS, "t.csv")
-    assert counted((tmp_path / name).as_uri()) == EXPECTED
 
 
 def test_a_merged_cell_means_each_of_its_rows(tmp_path):

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.parametrize("version", VERSIONS, ids=lambda folder: fol
 
 
 @pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize("extension", ["parquet", "json"])
+@pytest.mark.parametrize("extension", ["parquet", "csv", "json"])
 def test_count_tables_open_in_python(version, name, extension):
     key, expected = TABLES[name]
     result = cm.from_counts(version / f"{name}.{extension}", by=key)

@@ -8,7 +8,7 @@ import click
 
 from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.errors import InputError
-from confmat_sql.sources.files.file import EXTENSIONS
+from confmat_sql.sources.files.file import EXTENSIONS, QUOTINGS
 from confmat_sql.tally.keys import UNITS, Key, bands, period
 from confmat_sql.tally.opening import engine_for
 from confmat_sql.tally.request import Engine
@@ -115,7 +115,9 @@ features = _keys_option("--features", "Search these for slices")
 periods = combined(
     click.option("--time-zone", metavar="ZONE", default="UTC", help="For periods. [default: UTC]"),
     click.option(
-        "--date-format", metavar="FORMAT", help="For periods over text dates, such as %d/%m/%Y."
+        "--date-format",
+        metavar="FORMAT",
+        help="How dates are stored: such as %d/%m/%Y, excel, epoch_s or epoch_ms.",
     ),
 )
 metrics = click.option(
@@ -154,7 +156,14 @@ reading = combined(
         "--input-format", type=click.Choice(list(EXTENSIONS)), help="Where the name does not tell."
     ),
     click.option("--separator", metavar="CHARACTER", help="A CSV's, where it is not detected."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="Where 1,234 is in doubt."),
+    click.option(
+        "--quoting", type=click.Choice(QUOTINGS), help="How a CSV writes a quote within a field."
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice([".", ","]),
+        help="Decimal mark. Set it if 1,234 could be read two ways.",
+    ),
     click.option("--encoding", metavar="NAME", help="A text file's, where it is not UTF-8."),
     click.option("--sheet", metavar="NAME", help="A workbook's, where several could be meant."),
     click.option("--table", metavar="NAME", help="A database's table or view."),

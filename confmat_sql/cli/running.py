@@ -24,7 +24,8 @@ _PATIENCE_SECONDS = 1.0
 
 def open_source(source: str, options: dict[str, Any]) -> Engine:
     """Take the options of `reading` out of `options`, and open the source."""
-    settings = {n: options.pop(n) for n in ("separator", "decimal", "encoding", "sheet", "table")}
+    names = ("separator", "quoting", "decimal", "encoding", "sheet", "table")
+    settings = {name: options.pop(name) for name in names} | {"date_format": options["date_format"]}
     format_, where, query, show_sql = map(
         options.pop, ("input_format", "where", "query", "show_sql")
     )

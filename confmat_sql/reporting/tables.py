@@ -3,6 +3,8 @@
 import polars as pl
 
 from confmat_sql.reporting.words import printable
+from confmat_sql.sources.text.formula_guards import guarded
+from confmat_sql.sources.text.words import is_text
 
 
 def as_text(table: pl.DataFrame) -> str:
@@ -21,11 +23,10 @@ def as_text(table: pl.DataFrame) -> str:
 def as_csv(table: pl.DataFrame) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
     table = _writable(table)
-    text = pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)
-    names = pl.select(_defused(pl.lit(pl.Series(table.columns)))).to_series()
-    defused = table.with_columns(_defused(text).name.keep())
-    defused.columns = names.to_list()
-    return defused.write_csv()
+    texts = (guarded(each.cast(pl.String)) for each in table if is_text(each.dtype))
+    table = table.with_columns(texts)
+    table.columns = guarded(pl.Series(table.columns, dtype=pl.String)).to_list()
+    return table.write_csv()
 
 
 def as_json(table: pl.DataFrame) -> str:
@@ -52,12 +53,6 @@ def _writable(table: pl.DataFrame, *, allow_nested: bool = False) -> pl.DataFram
         )
         for column in odd
     )
-
-
-def _defused(text: pl.Expr) -> pl.Expr:
-    is_formula = text.str.contains(r"^(\s*[=+\-@]|[\t\r])")
-    is_number = text.str.contains(r"^-\d+(\.\d+)?$")
-    return pl.when(is_formula & ~is_number).then("'" + text).otherwise(text)
 
 
 def _shown(value: object) -> str:

@@ -1,43 +1,92 @@
 """A SQL condition on a table that this process reads."""
 
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
+import sqlglot
+from sqlglot import exp
 
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.sources.batches import Batches
-from confmat_sql.sources.columns import comparable
+from confmat_sql.sources.values import TextKind, Values, without_nan
+
+_ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+_COMPARISONS = (*_ORDERINGS, exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.Is)
 
 
-def filtered(batches: Batches, condition: str) -> Batches:
+def filtered(batches: Batches, values: Values, condition: str) -> Batches:
+    """The rows that meet the condition. In it, NaN is null."""
+
     def refusal(error: Exception) -> InputError:
         return InputError(
             f"The condition {quoted(condition)} cannot be applied: {str(error).splitlines()[0]}\n"
-            "Fix: write SQL, with 'text' in single quotes and \"odd names\" in double quotes."
+            "Fix: write SQL, with 'text' in single quotes, dates as '2024-02-01', numbers without "
+            'quotes, and "odd names" in double quotes.'
         )
 
     try:
-        holds = pl.sql_expr(condition)
+        tested = list(dict.fromkeys(pl.sql_expr(condition).meta.root_names()))
     except pl.exceptions.PolarsError as error:
         raise refusal(error) from None
-    tested = list(dict.fromkeys(holds.meta.root_names()))
+    kinds = _kinds_compared(condition)
+    if any(name in batches.untyped for name in tested):
+        condition = unicodedata.normalize("NFC", condition)
+
+    def typed(column: pl.Series) -> pl.Series:
+        name = column.name
+        # Polars would compare the text True with the text true, and find no match.
+        if name in batches.untyped or (column.dtype == pl.String and kinds.get(name) == "flags"):
+            if (kind := kinds.get(name) or values.kind_of(column)) is None:
+                return pl.Series(name, dtype=pl.Null).clear(column.len())
+            column = values.typed(column, kinds.setdefault(name, kind))
+        return without_nan(column)
 
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         for batch in batches.scan(list(dict.fromkeys([*columns, *tested]))):
-            typed = batch.with_columns(
-                comparable(batch[name], batches.decimal)
-                for name in tested
-                if batches.find(name) in batches.untyped
+            numbered = batch.with_columns(typed(batch[name]) for name in tested).with_row_index(
+                "__row"
             )
             try:
                 # As a query, which knows the columns' types, and so reads '2024-02-01' as a date.
-                numbered = typed.with_row_index("__row")
-                kept = batch[
-                    numbered.sql(f"SELECT __row FROM self WHERE {condition}")["__row"], columns
-                ]
+                rows = numbered.sql(f"SELECT __row FROM self WHERE {condition}")["__row"]
             except (pl.exceptions.PolarsError, TypeError) as error:
                 raise refusal(error) from None
-            yield kept
+            yield batch[rows, columns]
 
     return replace(batches, read=read)
+
+
+def _kinds_compared(condition: str) -> dict[str, TextKind]:
+    """The kind of each column that the condition compares with constants of only one kind."""
+    try:
+        tree = sqlglot.parse_one(condition, "duckdb")
+    except sqlglot.errors.SqlglotError:
+        return {}
+    kinds: dict[str, set[TextKind]] = defaultdict(set)
+    for column in tree.find_all(exp.Column):
+        if isinstance(column.parent, exp.Like | exp.ILike):
+            kinds[column.name].add("text")
+        elif isinstance(column.parent, _COMPARISONS):
+            is_ordered = isinstance(column.parent, _ORDERINGS)
+            found = (_kind_of(each, is_ordered) for each in column.parent.iter_expressions())
+            kinds[column.name].update(filter(None, found))
+    return {name: each.pop() for name, each in kinds.items() if len(each) == 1}
+
+
+def _kind_of(constant: object, is_ordered: bool) -> TextKind | None:
+    if isinstance(constant, exp.Neg | exp.Cast):
+        constant = constant.this
+    if isinstance(constant, exp.Boolean):
+        return "flags"
+    if not isinstance(constant, exp.Literal):
+        return None
+    if constant.is_number:
+        return "numbers"
+    if re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:.*)?", constant.name):
+        return "dates"
+    # As text, '9' would come after '10'. So for an ordering, the column's own values decide.
+    return None if is_ordered or isinstance(constant.parent, exp.Cast) else "text"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from confmat_sql.errors import InputError, listed, quoted
-from confmat_sql.sources.columns import is_text, restore_type
+from confmat_sql.sources.text.words import is_text, restore_type, tidied
 from confmat_sql.tally.labels import refuse_scores
 from confmat_sql.tally.request import Request
 
@@ -81,7 +81,8 @@ def _have_a_common_type(first: pl.Series, second: pl.Series) -> bool:
 
 
 def _as_text(values: pl.Series, is_untyped: bool) -> pl.Series:
-    text = values.cast(pl.String).str.strip_chars()
+    text = values.cast(pl.String)
+    text = tidied(text) if is_untyped else text.str.strip_chars()
     if is_untyped or not is_text(values.dtype):
         text = text.str.replace(r"^(-?\d+)\.0*$", "$1").replace("NaN", None)
     return text.replace("", None)

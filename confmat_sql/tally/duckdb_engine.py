@@ -8,7 +8,8 @@ import duckdb
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted
-from confmat_sql.sources.batches import Batches, of_arrow
+from confmat_sql.sources.batches import Batches
+from confmat_sql.sources.frames import of_arrow
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Key
 from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS, PolarsEngine

@@ -49,8 +49,9 @@ def period(
 ) -> Period:
     """A key for `by`: the first date of each day, week (from Monday), month, quarter or year.
 
-    Timestamps without a zone are taken as UTC. `date_format` reads text such as 01/02/2024,
-    whose order of day and month is otherwise unclear. `name` renames the key in the result.
+    Timestamps without a zone are taken as UTC. `date_format` says how dates are stored: a pattern
+    such as "%d/%m/%Y", or for numbers "excel", "epoch_s", "epoch_ms", "epoch_us" or "epoch_ns".
+    `name` renames the key in the result.
     """
     require_choice("period", unit, UNITS)
     time_zone = str(time_zone)  # A ZoneInfo is spelled as its name.

@@ -12,8 +12,8 @@ import polars as pl
 from confmat_sql.errors import InputError, listed, quoted, require_choice
 from confmat_sql.tally.checks import SCORE_ADVICE, too_many_values
 from confmat_sql.tally.request import Label, Request
+from confmat_sql.vocabulary import MISSING_WORDS
 
-MISSING_WORDS = ("", "na", "n/a", "null", "nan")
 MAX_SPELLINGS = 1_000
 MAX_STRAYS = 1_000_000
 MAX_FRACTIONS = 20

@@ -7,9 +7,10 @@ import polars as pl
 
 from confmat_sql.errors import InputError
 from confmat_sql.forks import refuse_if_stranded
-from confmat_sql.sources import batches
-from confmat_sql.sources.files.file import File
-from confmat_sql.sources.files.opening import open_file
+from confmat_sql.sources import frames
+from confmat_sql.sources.files.file import File, reading
+from confmat_sql.sources.files.listing import list_files, location_of
+from confmat_sql.sources.files.opening import open_database, open_files
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
 from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
@@ -24,17 +25,17 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
     if isinstance(source, Engine):
         return source
     if isinstance(source, pl.DataFrame):
-        return PolarsEngine(batches.of_frame(source))
+        return PolarsEngine(frames.of_frame(source))
     if isinstance(source, pl.LazyFrame):
-        return PolarsEngine(batches.of_lazy(source))
+        return PolarsEngine(frames.of_lazy(source))
     if isinstance(source, Warehouse):
         return _warehouse_engine(source)
     if isinstance(source, str) and is_warehouse_url(source):
         raise InputError('A database needs a table.\nFix: pass cm.Warehouse(url, "predictions").')
     if isinstance(source, str | os.PathLike):
-        return open_file(File(source), expected)
+        return _file_engine(File(source), expected)
     if isinstance(source, File):
-        return open_file(source, expected)
+        return _file_engine(source, expected)
     types = {(each.__module__.split(".")[0], each.__name__) for each in type(source).__mro__}
     if any(name == "DuckDBPyRelation" for _, name in types):
         from confmat_sql.tally.duckdb_engine import RelationEngine
@@ -45,15 +46,33 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
 
         return SparkEngine(source.to_spark() if hasattr(source, "to_spark") else source)
     if ("pandas", "DataFrame") in types:
-        return PolarsEngine(batches.of_pandas(source))
+        return PolarsEngine(frames.of_pandas(source))
     is_column = any(name in ("Series", "ChunkedArray") for _, name in types)
     if ("pyarrow", "Dataset") in types or (hasattr(source, "__arrow_c_stream__") and not is_column):
-        return PolarsEngine(batches.of_arrow(source, scans_twice=scans_twice))
+        return PolarsEngine(frames.of_arrow(source, scans_twice=scans_twice))
     raise InputError(
         f"The source is not a table of predictions, but of type {type(source).__name__}.\n"
         "Fix: pass a Polars, Arrow or pandas table, a DuckDB relation, a Spark DataFrame, "
         "a cm.Warehouse or a path."
     )
+
+
+def _file_engine(file: File, expected: str) -> Engine:
+    with reading(file, ValueError):
+        format_, parts = list_files(file)
+    engine: Engine
+    if format_ == "duckdb":
+        from confmat_sql.tally.duckdb_engine import RelationEngine
+
+        engine = RelationEngine(*open_database(file, parts))
+    else:
+        engine = PolarsEngine(open_files(file, format_, parts, expected))
+    engine.origin = str(file)
+    if parts[0].is_local:
+        engine.origin = os.path.basename(os.path.normpath(engine.origin))
+        engine.paths = [location_of(file), *(part.address for part in parts)]
+    engine.origin += "".join(f", {name}" for name in (file.table, file.sheet) if name)
+    return engine
 
 
 def _warehouse_engine(warehouse: Warehouse) -> Engine:

@@ -13,8 +13,8 @@ from typing import cast
 import polars as pl
 
 from confmat_sql.sources.batches import Batches
-from confmat_sql.sources.columns import restore_type, trimmed
-from confmat_sql.sources.conditions import filtered
+from confmat_sql.sources.text.words import restore_type, tidied
+from confmat_sql.sources.values import Values
 from confmat_sql.tally import checks
 from confmat_sql.tally.counting import summed, tallies
 from confmat_sql.tally.curves import Curve
@@ -33,24 +33,26 @@ on_progress: ContextVar[Callable[[int], None] | None] = ContextVar("on_progress"
 
 class PolarsEngine(Engine):
     def __init__(self, batches: Batches) -> None:
-        self.batches = batches
+        self.batches, self.values = batches, Values(batches)
 
     def has_column(self, name: str) -> bool:
-        return self.batches.find(name) is not None
+        return self.batches.has_column(name)
 
     @property
     def names(self) -> Sequence[str]:
         return self.batches.names
 
     def keep(self, condition: str) -> None:
-        self.batches = filtered(self.batches, condition)
+        from confmat_sql.sources.conditions import filtered
+
+        self.batches = filtered(self.batches, self.values, condition)
 
     def in_process(self) -> "PolarsEngine":
         return self
 
     def rows(self, request: Request) -> Iterator[pl.DataFrame]:
         for batch in self.batches.scan(request.columns):
-            yield rows_of(batch, request, self.batches.decimal)
+            yield rows_of(batch, request, self.values)
 
     def tally(self, request: Request) -> pl.DataFrame:
         return self.tallies([request])[0]
@@ -60,7 +62,7 @@ class PolarsEngine(Engine):
         columns = dict.fromkeys(column for request in requests for column in request.columns)
         for batch in self.batches.scan(list(columns)):
             for each in growing:
-                each.add(rows_of(batch, each.request, self.batches.decimal))
+                each.add(rows_of(batch, each.request, self.values))
             if (report := on_progress.get()) is not None:
                 report(batch.height)
         return [
@@ -83,11 +85,11 @@ class PolarsEngine(Engine):
                     rows = rows.with_columns(
                         weight=pl.col("rows").cast(float), squares=pl.col("rows").cast(float)
                     )
+                rows = rows.with_columns(tidied(rows[name]) for name in as_text)
                 query = rows.lazy().with_columns(
                     is_positive(pl.col("actual"), meanings).alias("actual")
                 )
                 if request.keys:
-                    query = query.with_columns(trimmed(pl.col(as_text).cast(pl.String)))
                     query = query.join(numbered.lazy(), request.key_columns, nulls_equal=True)
                 else:
                     query = query.with_columns(segment=pl.lit(0, pl.UInt32))
@@ -97,7 +99,7 @@ class PolarsEngine(Engine):
         return PolarsCurve(scan, 0 if self.batches.is_in_memory else height, keys)
 
     def is_untyped(self, name: str) -> bool:
-        return self.batches.find(name) in self.batches.untyped
+        return name in self.batches.untyped
 
     def _untyped_keys(self, request: Request) -> list[str]:
         keys = zip(request.key_columns, request.keys, strict=True)

@@ -8,16 +8,17 @@ from dataclasses import replace
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted, unknown
+from confmat_sql.sources.values import not_dates
 from confmat_sql.tally import checks
 from confmat_sql.tally.curves import Curve
-from confmat_sql.tally.dates import not_dates
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
-from confmat_sql.tally.labels import MAX_SPELLINGS, MISSING_WORDS, canonical, refuse_unclear
+from confmat_sql.tally.labels import MAX_SPELLINGS, canonical, refuse_unclear
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
 from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
+from confmat_sql.vocabulary import MISSING_WORDS
 
 _STRAY = "2"
 _USUAL_TYPES = {
@@ -176,7 +177,9 @@ class SqlEngine(Engine):
         if kind is Kind.ZONED_TIMESTAMP or (kind is Kind.TIMESTAMP and key.time_zone != "UTC"):
             column = self.dialect.local_time(column, kind, key.time_zone)
         elif kind not in (Kind.DATE, Kind.TIMESTAMP):
-            raise not_dates(key.column, kind.name.lower())
+            raise not_dates(
+                key.column, kind.name.lower(), "convert it to a date in a view or query"
+            )
         return self.dialect.period_start(column, key.unit)
 
     def _field(self, field: Field) -> str:

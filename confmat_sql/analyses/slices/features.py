@@ -13,16 +13,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from confmat_sql.errors import InputError, quoted
-from confmat_sql.sources.columns import (
-    comparable,
-    numbers,
-    trimmed,
-    without_nan,
-)
+from confmat_sql.sources.values import Values, without_nan
 from confmat_sql.tally.bins import bins
-from confmat_sql.tally.dates import EVERY, period_starts
 from confmat_sql.tally.dialects import Dialect
 from confmat_sql.tally.keys import UNITS, Bands, Key, Period
+from confmat_sql.tally.periods import EVERY, period_starts
 
 SAMPLE_ROWS = 200_000
 MAX_VALUES = 50
@@ -116,26 +111,30 @@ def sample_of(batches: Iterable[pl.DataFrame], height: int) -> pl.DataFrame:
     return pl.concat(map(pl.read_ipc, parts), how="vertical_relaxed")
 
 
-def feature_of(
-    key: Key, sample: pl.Series, *, is_untyped: bool, decimal: str, least: float
-) -> Feature:
+def feature_of(key: Key, sample: pl.Series, values: Values, *, least: float) -> Feature:
     """`least` is how often a value must occur in the sample to be kept."""
     if sample.dtype.is_nested() or sample.dtype in (pl.Object, pl.Binary, pl.Time, pl.Duration):
         raise InputError(
             f"Column {quoted(key.column)} holds {sample.dtype}, which cannot be searched.\n"
             "Fix: convert it to numbers or text, or leave it out of `features`."
         )
-    typed = comparable(sample, decimal) if is_untyped else sample
+    convert = (
+        _converter(sample, values) if key.column in values.batches.untyped else pl.Series.clone
+    )
+    typed = convert(sample)
     has_nan = typed.dtype.is_float() and bool(typed.is_nan().any())
     if type(key) is Key:
-        key = _cut(key, without_nan(typed))
+        key = _cut(key, without_nan(typed), values)
     read: Callable[[pl.Series], pl.Series] = without_nan
     if isinstance(key, Bands):
-        sample = bins(numbers(sample, decimal), key.edges)
+        sample = bins(values.numbers(sample), key.edges)
     elif isinstance(key, Period):
-        sample = period_starts(sample, key)
-    elif is_untyped:
-        read = partial(_from_text, typed.dtype, decimal)
+        sample = period_starts(sample, key, values)
+    else:
+
+        def read(column: pl.Series) -> pl.Series:
+            return without_nan(convert(column.alias(key.column)))
+
     counts = read(sample).alias("value").value_counts().filter(pl.col("count") >= least)
     kept = counts.sort("count", "value", descending=[True, False]).head(MAX_VALUES)["value"]
     if kept.dtype in (pl.Categorical, pl.Enum):
@@ -146,40 +145,44 @@ def feature_of(
     return Feature(key, kept.sort(nulls_last=True), read, has_nan, has_zone)
 
 
-def _from_text(dtype: pl.DataType, decimal: str, column: pl.Series) -> pl.Series:
-    """Text in the type that the sample spelled."""
-    if dtype.is_float():
-        return numbers(column, decimal).fill_nan(None)
-    text = pl.select(trimmed(pl.lit(column))).to_series()
-    if dtype == pl.Boolean:
-        return text.replace_strict({"true": True, "false": False}, default=None)
-    if dtype == pl.Date:
-        return text.str.to_date("%Y-%m-%d", strict=False)
-    return text.cast(dtype, strict=False) if dtype.is_integer() else text
+def _converter(sample: pl.Series, values: Values) -> Callable[[pl.Series], pl.Series]:
+    """Reads a text column as the kind of value that its sample spells."""
+    kind = values.kind_of(sample) or "text"
+    try:
+        typed = values.typed(sample, kind)
+    except InputError:  # Dates in an unclear order are still values to search.
+        return partial(values.typed, kind="text")
+    if kind == "dates" and typed.equals(typed.dt.truncate("1d")):
+        return lambda text: values.typed(text, kind).cast(pl.Date)
+    return partial(values.typed, kind=kind)
 
 
-def _cut(key: Key, sample: pl.Series) -> Key:
+def _cut(key: Key, sample: pl.Series, values: Values) -> Key:
     known = sample.drop_nulls()
     if sample.dtype == pl.Datetime or (sample.dtype == pl.Date and known.n_unique() > _FEW_VALUES):
         zone = getattr(sample.dtype, "time_zone", None) or "UTC"
         periods = [Period(key.column, key.name, unit, zone, None) for unit in UNITS]
         return next(
-            (each for each in periods if period_starts(known, each).n_unique() <= _FEW_VALUES),
+            (
+                each
+                for each in periods
+                if period_starts(known, each, values).n_unique() <= _FEW_VALUES
+            ),
             periods[-1],
         )
     if not sample.dtype.is_numeric() or known.n_unique() <= _FEW_VALUES:
         return key
-    values = known.cast(pl.Float64).to_numpy()
-    values = np.sort(values[np.isfinite(values)])
-    if values[0] == values[-1]:
+    numbers = known.cast(pl.Float64).to_numpy()
+    numbers = np.sort(numbers[np.isfinite(numbers)])
+    if numbers[0] == numbers[-1]:
         return key
-    cuts = {float(values[len(values) * step // _RANGES]) for step in range(1, _RANGES)}
-    if values[0] in cuts:
+    cuts = {float(numbers[len(numbers) * step // _RANGES]) for step in range(1, _RANGES)}
+    if numbers[0] in cuts:
         # Many rows share the lowest value, as with zeros, so it gets a range of its own.
-        cuts = cuts - {float(values[0])} | {
-            float(values[np.searchsorted(values, values[0], "right")])
+        cuts = cuts - {float(numbers[0])} | {
+            float(numbers[np.searchsorted(numbers, numbers[0], "right")])
         }
-    ordered = [float(values[0]), *sorted(cuts), float(values[-1])]
+    ordered = [float(numbers[0]), *sorted(cuts), float(numbers[-1])]
     edges = {_rounded(*ordered[place - 1 : place + 2]) for place in range(1, len(ordered) - 1)}
     return Bands(key.column, key.name, tuple(sorted(edges)))
 

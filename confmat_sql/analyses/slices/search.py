@@ -102,8 +102,7 @@ def _features(engine: PolarsEngine, request: Request, height: int, min_rows: int
         feature_of(
             key,
             sample[key.column],
-            is_untyped=engine.is_untyped(key.column),
-            decimal=engine.batches.decimal,
+            engine.values,
             least=1 if request.frequency else least,
         )
         for key in request.keys

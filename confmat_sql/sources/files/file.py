@@ -1,16 +1,15 @@
-"""A file source with its reading options, and the paths that it stands for."""
+"""A file source with its reading options."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
-from confmat_sql.errors import InputError, listed, redacted, require_choice
+from confmat_sql.errors import InputError, redacted, require_choice
 
 EXTENSIONS = {
     "parquet": (".parquet", ".pq", ".parq"),
@@ -21,16 +20,21 @@ EXTENSIONS = {
     "delta": (),
     "duckdb": (".duckdb", ".ddb", ".db"),
 }
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+QUOTINGS = ("double", "backslash", "none")
 
 
 @dataclass(frozen=True)
 class File:
-    """A path, folder or glob with reading options. Where none is needed, the path alone will do.
+    """A path, folder, glob or URL with reading options. Without options, the path alone will do.
 
     Args:
         format: One of the formats, where the extension does not tell.
         separator: A CSV's separator, where it is not detected.
+        quoting: How a CSV writes a quote inside quotes: "double" or "backslash". With "none",
+            quotes are ordinary characters.
         decimal: "." or ",", where a number such as 1,234 could be read both ways.
+        date_format: How dates are written, as in `period`.
         encoding: A text file's encoding, where it is not UTF-8.
         sheet: A workbook's sheet, where several could be meant.
         table: A DuckDB database's table or view, where it has several.
@@ -40,16 +44,21 @@ class File:
     _: KW_ONLY
     format: str | None = None
     separator: str | None = None
-    decimal: str | None = None
+    quoting: Literal["double", "backslash", "none"] | None = None
+    decimal: Literal[".", ","] | None = None
+    date_format: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     table: str | None = None
 
     def __post_init__(self) -> None:
-        if self.format is not None:
-            require_choice("format", self.format, list(EXTENSIONS))
-        if self.decimal is not None:
-            require_choice("decimal mark", self.decimal, (".", ","))
+        for kind, value, choices in (
+            ("format", self.format, list(EXTENSIONS)),
+            ("way of quoting", self.quoting, QUOTINGS),
+            ("decimal mark", self.decimal, (".", ",")),
+        ):
+            if value is not None:
+                require_choice(kind, value, choices)
 
     def __str__(self) -> str:
         return redacted(os.fspath(self.path))
@@ -57,48 +66,19 @@ class File:
     def __repr__(self) -> str:
         return f"File({str(self)!r})"
 
-    @property
-    def is_url(self) -> bool:
-        return "://" in os.fspath(self.path)
 
-    def locate(self) -> tuple[str, list[str]]:
-        """The format, and the files to read."""
-        path = os.path.expanduser(self.path)
-        if self.is_url:
-            # A cloud folder cannot be listed here, and is most often Parquet.
-            return self.format or format_of(path.partition("?")[0]) or "parquet", [path]
-        if os.path.isdir(os.path.join(path, "_delta_log")):
-            return "delta", [path]
-        if os.path.isdir(path):
-            paths = [each for each in _visible_files(path) if self.format or format_of(each)]
-        elif os.path.exists(path):
-            paths = [path]
-        else:
-            matches = sorted(glob.glob(path, recursive=True))
-            paths = [each for match in matches for each in _visible_files(match)]
-        if not paths:
-            raise InputError(f'There is no file to read at "{self}".\nFix: check the path.')
-        formats = sorted({self.format or format_of(each) or "unknown" for each in paths})
-        if len(formats) > 1:
-            raise InputError(
-                f'"{self}" holds files of several formats: {listed(formats)}.\n'
-                'Fix: pick one with a glob, such as "folder/**/*.parquet".'
-            )
-        if formats == ["unknown"]:
-            raise InputError(
-                f'The name of "{self}" does not tell its format.\nFix: pass cm.File(path, '
-                f"format=...) (--input-format), one of {', '.join(EXTENSIONS)}."
-            )
-        return formats[0], paths
-
-
-def format_of(path: str) -> str | None:
-    name = path.lower().removesuffix(".gz")
+def format_of(name: str) -> str | None:
+    stem, extension = os.path.splitext(name.lower())
+    name = stem if extension in COMPRESSIONS else name.lower()
     return next((format_ for format_, ends in EXTENSIONS.items() if name.endswith(ends)), None)
 
 
+def no_file(path: object) -> InputError:
+    return InputError(f'There is no file to read at "{path}".\nFix: check the path.')
+
+
 @contextmanager
-def reading(file: File, *errors: type[Exception]) -> Iterator[None]:
+def reading(path: object, *errors: type[Exception]) -> Iterator[None]:
     """Turn a reader's failure into an InputError that names the file."""
     errors = (pl.exceptions.PolarsError, OSError, EOFError, UnicodeError, *errors)
     try:
@@ -107,20 +87,13 @@ def reading(file: File, *errors: type[Exception]) -> Iterator[None]:
         raise
     except errors as error:
         cause = str(error).strip().split("\n\n")[0]
-        if isinstance(error, UnicodeError) or re.search(r"(?i)utf-?(8|16)", cause):
+        if isinstance(error, UnicodeError):
             raise InputError(
-                f'"{file}" is not text in the {file.encoding or "UTF-8"} encoding.\nFix: name its '
-                'encoding, as in cm.File(path, encoding="cp1252") (--encoding cp1252, or utf-16).'
+                f'"{path}" is not text in the {getattr(error, "encoding", "given")} encoding.\nFix: '
+                'name its encoding, as in cm.File(path, encoding="cp1252") (--encoding cp1252, or utf-16).'
             ) from None
-        raise InputError(f'"{file}" could not be read: {cause}') from None
-
-
-def _visible_files(path: str) -> list[str]:
-    """Names that start with . or _ are writers' bookkeeping, such as _SUCCESS and _temporary."""
-    if not os.path.isdir(path):
-        return [] if Path(path).name == "_SUCCESS" else [path]
-    found = []
-    for folder, folders, names in os.walk(path, followlinks=True):
-        folders[:] = [name for name in folders if name[0] not in "._" or "=" in name]
-        found += [os.path.join(folder, name) for name in names if name[0] not in "._~"]
-    return sorted(found)
+        if isinstance(error, FileNotFoundError) or re.search(
+            r"HTTP Error 404|404 Not Found", cause
+        ):
+            raise no_file(path) from None
+        raise InputError(f'"{path}" could not be read: {cause}') from None

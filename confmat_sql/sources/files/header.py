@@ -1,10 +1,22 @@
-"""Where a sheet of text starts."""
+"""Column names as people type them, and where a sheet of text starts."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
-from confmat_sql.sources.batches import loose
+from confmat_sql.errors import InputError, quoted
+from confmat_sql.sources.files.parts import Part
 
 HEAD_ROWS = 50
+
+
+def loose(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.strip().casefold())
+
+
+def places_of(name: str, names: Sequence[str]) -> list[int]:
+    """The headers that a name means, whatever their case and padding. An exact match wins."""
+    exact = [place for place, each in enumerate(names) if each == name]
+    return exact or [place for place, each in enumerate(names) if loose(each) == loose(name)]
 
 
 def find_header(head: Sequence[Sequence[str | None]], expected: str) -> tuple[int, list[str]]:
@@ -19,10 +31,20 @@ def find_header(head: Sequence[Sequence[str | None]], expected: str) -> tuple[in
     named = (
         place
         for place, row in enumerate(rows)
-        if loose(expected) in map(loose, row) and 2 * filled[place] >= max(filled)
+        if 2 * filled[place] >= max(filled) and places_of(expected, row)
     )
     place = next(named, filled.index(max(filled)))
     names = rows[place]
     while names and not names[-1]:
         names.pop()
     return place, names
+
+
+def require_everywhere(expected: str, has_column: Mapping[Part, bool]) -> None:
+    """A file without the true labels belongs to another table, and its rows must not count."""
+    lacking = [part for part, has in has_column.items() if not has]
+    if 0 < len(lacking) < len(has_column):
+        raise InputError(
+            f'"{lacking[0]}" has no column {quoted(expected)}, which the other files have.\n'
+            "Fix: leave that file out, with a glob; or give it the same header as the others."
+        )

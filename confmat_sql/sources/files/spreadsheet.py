@@ -1,5 +1,6 @@
 """Excel workbooks. Cells are read as values, so no number is rounded to how it was shown."""
 
+import io
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any
@@ -8,34 +9,37 @@ import polars as pl
 import python_calamine
 
 from confmat_sql.errors import InputError, listed, unknown
-from confmat_sql.sources.batches import Batches, find_loosely, loose
+from confmat_sql.sources.batches import Batches
 from confmat_sql.sources.files.file import File, reading
-from confmat_sql.sources.files.header import HEAD_ROWS, find_header
+from confmat_sql.sources.files.header import HEAD_ROWS, find_header, places_of
+from confmat_sql.sources.files.parts import Part, open_all
+from confmat_sql.sources.files.sheets import Sheet, text_table
 
 
-def open_xlsx(file: File, paths: list[str], expected: str) -> Batches:
-    with reading(file, python_calamine.CalamineError):
-        sheets = [_sheet(path, file.sheet, expected) for path in paths]
-
-    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
-        for path, (names, rows) in zip(paths, sheets, strict=True):
-            found = {}
-            for name in columns:
-                if (stored := find_loosely(name, names)) is None:
-                    raise unknown(f'column in "{path}" named', name, names)
-                place = names.index(stored)
-                found[name] = pl.Series([_text(row[place]) for row in rows], dtype=pl.String)
-            yield pl.DataFrame(found)
-
-    names = sheets[0][0]
-    decimal = file.decimal or "likely ."
-    return Batches(names, read, untyped=frozenset(names), is_loose=True, decimal=decimal)
+def open_xlsx(file: File, parts: list[Part], expected: str) -> Batches:
+    sheets = open_all(parts, lambda part: _Worksheet(part, file.sheet, expected))
+    return text_table(file, sheets, expected)
 
 
-def _sheet(path: str, wanted: str | None, expected: str) -> tuple[list[str], list[list[Any]]]:
+class _Worksheet(Sheet):
+    def __init__(self, part: Part, wanted: str | None, expected: str) -> None:
+        self.part = part
+        with reading(part, python_calamine.CalamineError):
+            self.names, self.rows = _chosen_sheet(part, wanted, expected)
+
+    def read(self, places: list[int]) -> Iterator[pl.DataFrame]:
+        yield pl.DataFrame(
+            pl.Series(str(place), [_text(row[place]) for row in self.rows], pl.String)
+            for place in places
+        )
+
+
+def _chosen_sheet(
+    part: Part, wanted: str | None, expected: str
+) -> tuple[list[str], list[list[Any]]]:
     """The names and rows of the sheet asked for, or of the only one with the column `expected`."""
-    with open(path, "rb") as stream:
-        workbook = python_calamine.load_workbook(stream)
+    with part.stream() as stream:
+        workbook = python_calamine.load_workbook(io.BytesIO(stream.read()))
     if wanted is not None and wanted not in workbook.sheet_names:
         raise unknown("sheet", wanted, workbook.sheet_names)
     tables = {}
@@ -43,12 +47,10 @@ def _sheet(path: str, wanted: str | None, expected: str) -> tuple[list[str], lis
         rows = _rows(workbook.get_sheet_by_name(title, load_merged_cells=True))
         place, names = find_header([list(map(_text, row)) for row in rows[:HEAD_ROWS]], expected)
         tables[title] = names, [row for row in rows[place + 1 :] if any(map(_is_filled, row))]
-    fitting = [
-        title for title, (names, _) in tables.items() if loose(expected) in map(loose, names)
-    ]
+    fitting = [title for title, (names, _) in tables.items() if places_of(expected, names)]
     if len(fitting) > 1:
         raise InputError(
-            f'The sheets {listed(fitting)} of "{path}" all have a column "{expected}".\n'
+            f'The sheets {listed(fitting)} of "{part}" all have a column "{expected}".\n'
             "Fix: name one, as in cm.File(path, sheet=...) (--sheet)."
         )
     return tables[fitting[0]] if fitting else max(tables.values(), key=lambda table: len(table[1]))

@@ -1,0 +1,64 @@
+"""Temporary files that hold users' data, and are removed even when the process is told to stop."""
+
+import os
+import shutil
+import signal
+import tempfile
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+# By default these end the process at once, and run no `finally` block.
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_paths: set[str] = set()
+
+
+class ScratchFolder:
+    """A private folder, removed when its `with` block ends or nothing refers to it any more."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="confmat-"))
+        track(str(self.path))
+        self._remove = weakref.finalize(self, discard, str(self.path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._remove()
+
+
+def track(path: str) -> None:
+    """Remove a file or folder if the process is stopped before `discard` is called for it."""
+    _paths.add(path)
+    _swap_handlers(signal.SIG_DFL, _clean_up_and_stop)
+
+
+def discard(path: str) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        os.remove(path)
+    _paths.discard(path)
+    if not _paths:
+        _swap_handlers(_clean_up_and_stop, signal.SIG_DFL)
+
+
+def _swap_handlers(old: object, new: "signal._HANDLER") -> None:
+    """A program's own handler stays in place. Only the main thread can set one."""
+    with suppress(ValueError):
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) == old:
+                signal.signal(number, new)
+
+
+def _clean_up_and_stop(number: int, _frame: object) -> None:
+    for path in list(_paths):
+        discard(path)
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+if hasattr(os, "register_at_fork"):
+    # Stopping a worker must not remove its parent's files.
+    os.register_at_fork(after_in_child=_paths.clear)

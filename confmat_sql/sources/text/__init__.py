@@ -1,0 +1,1 @@
+"""What text in a column means. Each column gets one reading for the whole source."""
