@@ -858,6 +858,55 @@ CREATE OR REPLACE MACRO __cm_result("by", names, source, first_order := '', last
             || last_order || 'segment IS NULL'
     END)[1];
 
+-- Sources -----------------------------------------------------------------------------------------
+-- Left to itself, DuckDB takes a file's types from its first rows, and a glob's columns from its
+-- first file. It would round a later weight of 0.4 to 0, and miss a later column such as is_total.
+
+CREATE OR REPLACE MACRO __cm_literal(text) AS '''' || replace(text, '''', '''''') || '''';
+
+CREATE OR REPLACE MACRO __cm_is_csv(path) AS regexp_matches(path, '(?i)\.[ct]sv(\.gz|\.zst)?$');
+
+CREATE OR REPLACE MACRO __cm_is_glob(path) AS regexp_matches(path, '[*?[]');
+
+-- The text of a call that reads a path, without its closing bracket. NULL for a table's name.
+CREATE OR REPLACE MACRO __cm_reader(path) AS CASE
+    WHEN regexp_matches(path, '(?i)\.parquet$') THEN 'read_parquet(' || __cm_literal(path)
+    WHEN __cm_is_csv(path) THEN 'read_csv(' || __cm_literal(path) || ', sample_size = -1'
+    WHEN regexp_matches(path, '(?i)\.(nd)?jsonl?(\.gz|\.zst)?$')
+    THEN 'read_json(' || __cm_literal(path) || ', sample_size = -1'
+END || CASE WHEN __cm_is_glob(path) THEN ', union_by_name = true, filename = ''__cm_file''' ELSE '' END;
+
+-- A WHERE clause that keeps a glob to the files of live rows.
+CREATE OR REPLACE MACRO __cm_live_files(path) AS CASE WHEN NOT __cm_is_glob(path) THEN '' ELSE
+    ' WHERE NOT regexp_matches(__cm_file[' || length(regexp_extract(path, '^[^*?[]*')) || ':],'
+    || ' ''[/\\](\.|_[^=/\\]*[/\\])'')'
+    || CASE WHEN path NOT ILIKE '%.parquet' THEN '' ELSE
+        ' AND (SELECT CASE WHEN count(*) = 0 THEN true ELSE error(''The glob is inside a Delta or'
+        || ' Iceberg table, whose files also hold rows that were overwritten or deleted. Fix: make a'
+        || ' view over delta_scan or iceberg_scan.'') END FROM glob(['
+        || list_aggregate(list_transform(['_delta_log/*.json', 'metadata/*.metadata.json'], lambda __cm_marker:
+            __cm_literal(regexp_extract(path, '^(?:([^*?[=]*?/)(?:data/|[^/]*[*?[=]))?', 1) || __cm_marker)
+        ), 'string_agg', ', ') || ']))'
+    END
+END;
+
+-- The Hive folders that every file of a path is in, such as region=EU/.
+CREATE OR REPLACE MACRO __cm_fixed_folders(path) AS CASE
+    WHEN regexp_matches(path, '[*?[].*[/\\]') THEN []
+    ELSE regexp_extract_all(path, '([^/\\=]+)=[^/\\=]*[/\\]', 1)
+END;
+
+-- Returns the rows of a table, view, CTE, file or glob.
+CREATE OR REPLACE MACRO __cm_source(source) AS TABLE
+FROM query(CASE
+    WHEN __cm_reader(source) IS NULL THEN 'FROM query_table(' || __cm_literal(source) || ')'
+    WHEN __cm_fixed_folders(source) = [] THEN 'FROM ' || __cm_reader(source) || ')' || __cm_live_files(source)
+    -- The folders' columns come last, so a stored column of the same name wins.
+    ELSE 'FROM ' || __cm_reader(source) || ', hive_partitioning = false), (SELECT '
+        || __cm_per_key(__cm_fixed_folders(source), '@, ') || ' FROM ' || __cm_literal(source) || ' LIMIT 1)'
+        || __cm_live_files(source)
+END);
+
 -- The normal distribution, which DuckDB lacks -----------------------------------------------------
 
 -- The upper tail over the density, for x >= 0: a power series below 3, then a continued fraction.
@@ -956,7 +1005,7 @@ WITH __cm_counted AS (
             {label: candidate, scored: scored_candidate},
             CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_candidate
-        FROM query_table(source)
+        FROM __cm_source(source)
     )
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
@@ -1242,7 +1291,7 @@ WITH __cm_stored_rows AS MATERIALIZED (
         __cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn
     )
     FROM (
-        FROM query_table(source)
+        FROM __cm_source(source)
         UNION ALL BY NAME
         SELECT NULL AS missing, NULL AS is_total, NULL AS threshold, NULL AS class WHERE false
     )
@@ -1464,7 +1513,7 @@ CREATE OR REPLACE MACRO cm_sweep(
 ) AS TABLE
 WITH __cm_input AS NOT MATERIALIZED (
     SELECT *, __cm_number(score) AS __cm_score, typeof(score) = 'FLOAT' AS __cm_is_single
-    FROM query_table(source)
+    FROM __cm_source(source)
 ),
 -- A scan of the scores alone, which only an even grid needs.
 __cm_range AS MATERIALIZED (
@@ -1557,7 +1606,7 @@ __cm_input AS (
             CASE WHEN __cm_omitted(weight) THEN 'plain' ELSE 'weighted' END
         ) AS __cm_weight,
         __cm_is_weighed(weight, frequency) AND __cm_actual IS NOT NULL AND __cm_score IS NOT NULL AS __cm_is_complete
-    FROM query_table(source) AS s, (
+    FROM __cm_source(source) AS s, (
         SELECT m AS __cm_m FROM __cm_meanings('__cm_checked', positive, negative, other) AS m
     )
     WHERE NOT __cm_is_weightless(weight, frequency)

@@ -23,9 +23,9 @@ _HEADER = """\
 -- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
 """
 _BEFORE_METRICS = ("values", "aggregates")
-_AFTER_METRICS = (
-    "options normal tally labels evaluate from_counts imbalance scores classes compare".split()
-)
+_AFTER_METRICS = """
+    options sources normal tally labels evaluate from_counts imbalance scores classes compare
+""".split()
 _ARGUMENTS = ("actual, predicted", "actual, predicted, weight")
 _CELLS = ", ".join(CELLS)
 _FIELDS = ", ".join(f"__cm_c.{cell}" for cell in CELLS)

@@ -47,7 +47,7 @@ WITH __cm_stored_rows AS MATERIALIZED (
         __cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn
     )
     FROM (
-        FROM query_table(source)
+        FROM __cm_source(source)
         UNION ALL BY NAME
         SELECT NULL AS missing, NULL AS is_total, NULL AS threshold, NULL AS class WHERE false
     )

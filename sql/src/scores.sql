@@ -42,7 +42,7 @@ CREATE OR REPLACE MACRO cm_sweep(
 ) AS TABLE
 WITH __cm_input AS NOT MATERIALIZED (
     SELECT *, __cm_number(score) AS __cm_score, typeof(score) = 'FLOAT' AS __cm_is_single
-    FROM query_table(source)
+    FROM __cm_source(source)
 ),
 -- A scan of the scores alone, which only an even grid needs.
 __cm_range AS MATERIALIZED (
@@ -135,7 +135,7 @@ __cm_input AS (
             CASE WHEN __cm_omitted(weight) THEN 'plain' ELSE 'weighted' END
         ) AS __cm_weight,
         __cm_is_weighed(weight, frequency) AND __cm_actual IS NOT NULL AND __cm_score IS NOT NULL AS __cm_is_complete
-    FROM query_table(source) AS s, (
+    FROM __cm_source(source) AS s, (
         SELECT m AS __cm_m FROM __cm_meanings('__cm_checked', positive, negative, other) AS m
     )
     WHERE NOT __cm_is_weightless(weight, frequency)

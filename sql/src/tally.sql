@@ -73,7 +73,7 @@ WITH __cm_counted AS (
             {label: candidate, scored: scored_candidate},
             CASE WHEN uses_scores THEN 'scored' ELSE 'label' END
         ) AS __cm_candidate
-        FROM query_table(source)
+        FROM __cm_source(source)
     )
     -- The checks stand in a WHERE, which no outer query can prune.
     WHERE options_pass AND __cm_takes_part(weight, frequency)
