@@ -5,3 +5,10 @@ SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "
 MISSING_WORDS = ("", "na", "n/a", "null", "nan", "-nan", *map(str.lower, SPREADSHEET_ERRORS))
 YES_WORDS = ("t", "y", "yes")
 NO_WORDS = ("f", "n", "no")
+FLAGS = dict.fromkeys(("1", *YES_WORDS), True) | dict.fromkeys(("0", *NO_WORDS), False)
+
+# Patterns that Python, DuckDB and PostgreSQL read alike, for text in lower case.
+NUMERAL = "[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?"
+# Numbers that are compared by value. A leading zero, as in 07, makes a code.
+WHOLE_NUMBER = "[+]?(-?(?:0|[1-9][0-9]*))(?:[.]0*|,00?)?"
+NUMBER = "[-+]?(?:(?:0|[1-9][0-9]*)(?:[.][0-9]*)?|[.][0-9]+)(?:e[-+]?[0-9]{1,2})?"

@@ -7,6 +7,26 @@
 -- Names that start with __cm_ are internal.
 -- Generated from sql/src and the metric catalogue by `python -m confmat_sql.codegen`.
 
+-- Words and patterns ------------------------------------------------------------------------------
+
+CREATE OR REPLACE MACRO __cm_missing_words() AS
+    ['', 'na', 'n/a', 'null', 'nan', '-nan', '#div/0!', '#n/a', '#name?', '#null!', '#num!', '#ref!', '#value!'];
+
+CREATE OR REPLACE MACRO __cm_yes_words() AS
+    ['t', 'y', 'yes'];
+
+CREATE OR REPLACE MACRO __cm_flag_words() AS
+    ['1', 't', 'y', 'yes', '0', 'f', 'n', 'no'];
+
+CREATE OR REPLACE MACRO __cm_numeral_pattern() AS
+    '[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?';
+
+CREATE OR REPLACE MACRO __cm_whole_number_pattern() AS
+    '[+]?(-?(?:0|[1-9][0-9]*))(?:[.]0*|,00?)?';
+
+CREATE OR REPLACE MACRO __cm_number_pattern() AS
+    '[-+]?(?:(?:0|[1-9][0-9]*)(?:[.][0-9]*)?|[.][0-9]+)(?:e[-+]?[0-9]{1,2})?';
+
 -- Values ------------------------------------------------------------------------------------------
 -- A CASE on typeof() is settled when the query is planned, so other types' branches cost nothing.
 -- Each mention of a parameter is planned again, though, so these macros keep mentions few.
@@ -20,20 +40,27 @@ CREATE OR REPLACE MACRO __cm_is_float(x) AS typeof(x) IN ('FLOAT', 'DOUBLE');
 
 CREATE OR REPLACE MACRO __cm_trim(x) AS regexp_replace(x, '^[\s\pZ]+|[\s\pZ]+$', '', 'g');
 
--- One spelling per label: ' Spam' is 'spam'; 1, 1.0 and true are '1'; a missing label is NULL.
+-- A label as text. Bytes are UTF-8.
+CREATE OR REPLACE MACRO __cm_text(x) AS
+    CASE WHEN typeof(x) = 'BLOB' THEN decode(x::VARCHAR::BLOB) ELSE x::VARCHAR END;
+
+-- One spelling per label: ' Spam' is 'spam'; 1, +1, 1.0 and true are '1'; a missing label is NULL.
 CREATE OR REPLACE MACRO __cm_canonical(x) AS
-    list_transform(
-        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)(\.0*|,00?)$', '\1')],
-        lambda __cm_text: CASE
-            WHEN __cm_text = 'true' THEN '1'
-            WHEN __cm_text IN ('false', '-0') THEN '0'
-            WHEN __cm_text NOT IN ('', 'na', 'n/a', 'null', 'nan', '-nan') THEN __cm_text
-        END
-    )[1];
+    list_transform([lower(__cm_trim(nfc_normalize(__cm_text(x))))], lambda __cm_label: regexp_replace(
+        CASE
+            WHEN __cm_label = 'true' THEN '1'
+            WHEN __cm_label = 'false' THEN '0'
+            WHEN regexp_full_match(__cm_label, __cm_whole_number_pattern())
+            THEN regexp_extract(__cm_label, __cm_whole_number_pattern(), 1)
+            WHEN regexp_full_match(__cm_label, __cm_number_pattern())
+            THEN regexp_replace(TRY_CAST(__cm_label AS DOUBLE)::VARCHAR, '\.0$', '')
+            WHEN NOT list_contains(__cm_missing_words(), __cm_label) THEN __cm_label
+        END, '^-0$', '0'
+    ))[1];
 
 -- A DOUBLE, where text that means missing is NULL.
 CREATE OR REPLACE MACRO __cm_double(x) AS CASE
-    WHEN typeof(x) <> 'VARCHAR' OR lower(trim(x::VARCHAR)) NOT IN ('', 'na', 'n/a', 'null')
+    WHEN typeof(x) <> 'VARCHAR' OR NOT list_contains(__cm_missing_words(), lower(trim(x::VARCHAR)))
     THEN x::DOUBLE
 END;
 
@@ -71,7 +98,8 @@ END;
 CREATE OR REPLACE MACRO __cm_unclear(name, seen) AS CASE WHEN __cm_unquoted(name) THEN error(
     'Column ' || name || ' does not hold true/false, yes/no or 0/1, so the positive class is'
     || ' unclear. Values seen: ' || seen || '. Fix: name the class that you detect, as in'
-    || ' positive := ''spam'' or label = ''spam''; for scores, use cm_predict(score, threshold).'
+    || ' positive := ''spam'', predicted_positive := ''LABEL_1'' or label = ''spam''; for many classes,'
+    || ' use cm_per_class, cm_average or cm_matrix; for scores, use cm_predict(score, threshold).'
 ) END;
 
 CREATE OR REPLACE MACRO __cm_bad_weight(name, value) AS error(
@@ -86,7 +114,7 @@ CREATE OR REPLACE MACRO __cm_flag(x) AS CASE
     WHEN typeof(x) = 'BOOLEAN' OR __cm_is_integer(x) THEN x::BOOLEAN
     WHEN CASE
         WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) IN (0, 1) AND __cm_is_known(x)
-        ELSE TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
+        ELSE typeof(x) <> 'BLOB' AND TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
     END THEN x::BOOLEAN
     WHEN __cm_canonical(x) IS NOT NULL
     THEN coalesce(TRY_CAST(__cm_canonical(x) AS BOOLEAN), __cm_unclear(alias(x), x::VARCHAR))
@@ -1027,11 +1055,10 @@ FROM query(
 );
 
 -- Labels ------------------------------------------------------------------------------------------
--- Which values mean positive. confmat_sql/tally/labels.py states the same rules, and one truth
+-- Which values mean positive. confmat_sql/tally/meanings.py states the same rules, and one truth
 -- table tests both. A column's kind follows from its values, so a CSV reads like Parquet.
 
-CREATE OR REPLACE MACRO __cm_is_numeral(label) AS
-    regexp_full_match(label, '[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?');
+CREATE OR REPLACE MACRO __cm_is_numeral(label) AS regexp_full_match(label, __cm_numeral_pattern());
 
 -- Scores are plain to see, however few rows the table has.
 CREATE OR REPLACE MACRO __cm_not_scores(name, spellings) AS CASE
@@ -1041,16 +1068,60 @@ CREATE OR REPLACE MACRO __cm_not_scores(name, spellings) AS CASE
         || '. Fix: for scores, use cm_predict(score, threshold).')
 END;
 
+CREATE OR REPLACE MACRO __cm_each_column_advice() AS 'say what each column calls the class, as in'
+    || ' positive := ''fraud'', predicted_positive := 1';
+
+-- These two check a column `c`, as __cm_meanings describes it. Each is true, or an error.
+CREATE OR REPLACE MACRO __cm_can_hold_class(c) AS CASE
+    WHEN NOT (__cm_unquoted(coalesce(c['name'], '')) AND __cm_not_scores(c['name'], c['labels'])) THEN false
+    WHEN c['yes'] IS NULL AND NOT list_has_all(__cm_flag_words(), c['labels'])
+        THEN __cm_unclear(c['name'], __cm_listed(c['labels']))
+    WHEN c['yes'] IS NULL OR NOT c['holds_flags'] THEN true
+    WHEN list_contains(__cm_yes_words(), c['yes'])
+     AND list_has_all(__cm_flag_words(), flatten(list_transform(c['peers'], lambda d: d.labels))) THEN true
+    -- A 0/1 column is not a Boolean: class ids are often alphabetical, so 1 may be either class.
+    WHEN c['kind'] = 'boolean'
+     AND (c['yes'] IN ('0', '1') OR len(list_filter(c['peers'], lambda d: d.kind <> 'boolean')) > 0) THEN true
+    ELSE error(c['option'] || ' := ''' || c['yes'] || ''' cannot occur in column ' || c['name']
+        || ', which holds ' || __cm_listed(c['labels']) || '. Fix: ' || __cm_each_column_advice()
+        || '; if every column holds Booleans or 0/1, name no class; for scores, use cm_predict(score, threshold).')
+END;
+
+CREATE OR REPLACE MACRO __cm_has_two_classes(c, no) AS CASE
+    WHEN c['holds_flags'] OR len(c['labels']) = 0 THEN true
+    WHEN len(c['compared']) > 1 AND NOT list_contains(c['compared'], c['yes']) THEN error(
+        c['option'] || ' := ''' || c['yes'] || ''' never occurs. The labels are ' || __cm_listed(c['compared'])
+        || '. Fix: pass one of those; for scores, use cm_predict(score, threshold).')
+    WHEN len(c['labels']) > 1 AND len(list_filter(c['peers'], lambda d:
+        NOT d.holds_flags AND len(d.labels) > 1 AND NOT list_has_any(d.labels, c['labels']))) > 0
+    THEN error('Column ' || c['name'] || ' has no class in common with the predictions. The labels are '
+        || __cm_listed(c['compared']) || '. Fix: ' || __cm_each_column_advice() || '.')
+    WHEN c['strays'] = 'error' AND (
+        len(c['compared']) > 2
+        OR c['option'] = 'positive' AND no IS NOT NULL AND NOT list_has_all([c['yes'], no], c['compared'])
+    ) THEN error('Beside ' || c['option'] || ' := ''' || c['yes'] || ''' there should be one other label, but '
+        || list_aggregate(list_transform(list_filter(c['peers'], lambda d: NOT d.holds_flags), lambda d: d.name),
+            'string_agg', ' and ')
+        || ' hold ' || __cm_listed(list_filter(c['compared'], lambda label: label <> c['yes']))
+        || '. Fix: check the spelling of the classes; for many classes, use cm_per_class, cm_average or'
+        || ' cm_matrix; pass other := ''negative'' to judge only this class, against the rest; '
+        || CASE c['option'] WHEN 'positive' THEN 'pass negative := and other := ''missing'' to leave the rest out'
+            ELSE 'make the other predictions NULL to leave them out' END
+        || '; for scores, use cm_predict(score, threshold).')
+    ELSE true
+END;
+
 -- Returns one row: for each label column, the spellings that are `positive`, and those that are
 -- `listed`: the negative ones under other := 'missing', and otherwise the missing ones.
-CREATE OR REPLACE MACRO __cm_meanings(tally, positive, negative, other) AS TABLE
+CREATE OR REPLACE MACRO __cm_meanings(tally, positive, negative, other, predicted_positive := NULL) AS TABLE
 WITH __cm_seen AS (
     SELECT
         __cm_canonical(positive) AS yes, __cm_canonical(negative) AS no,
+        __cm_canonical(predicted_positive) AS predicted_yes,
         __cm_choice('choice for other', coalesce(other, 'error'), ['error', 'negative', 'missing']) AS strays,
         list_transform(
-            [list(DISTINCT t.actual::VARCHAR), list(DISTINCT t.predicted::VARCHAR),
-             list(DISTINCT t.candidate::VARCHAR)],
+            [list(DISTINCT __cm_text(t.actual)), list(DISTINCT __cm_text(t.predicted)),
+             list(DISTINCT __cm_text(t.candidate))],
             lambda spellings: CASE
                 WHEN len(spellings) > CASE WHEN other IN ('negative', 'missing') THEN 1000000 ELSE 1000 END
                 THEN error('A label column has so many different values that it holds scores or ids.'
@@ -1072,9 +1143,12 @@ __cm_present AS (
     )) AS present FROM __cm_seen
 ),
 __cm_kinds AS (
-    SELECT *, NOT __cm_is_numeral(yes) AS is_word, list_transform(present, lambda items, i: {
+    SELECT *, list_transform(present, lambda items, i: {
         name: names[i],
-        labels: list_transform(items, lambda v: v.label),
+        -- Columns with the same option share a name for the positive class.
+        option: CASE WHEN i > 1 AND predicted_yes IS NOT NULL THEN 'predicted_positive' ELSE 'positive' END,
+        yes: CASE WHEN i > 1 THEN coalesce(predicted_yes, yes) ELSE yes END,
+        labels: list_distinct(list_transform(items, lambda v: v.label)),
         kind: CASE
             WHEN len(items) = 0 THEN CASE WHEN names[i] <> 'NULL' THEN 'empty' END
             WHEN len(list_filter(items, lambda v: NOT regexp_matches(v.spelling, '(?i)true|false')
@@ -1082,82 +1156,91 @@ __cm_kinds AS (
             WHEN len(list_filter(items, lambda v: NOT __cm_is_numeral(v.label))) = 0 THEN 'number'
             ELSE 'text'
         END
-    }) AS found FROM __cm_present
+    }) AS kinds FROM __cm_present
 ),
--- A column stands as it is when it holds a model's flags for the class named, and not its name.
-__cm_standing AS (
-    SELECT *, list_transform(found, lambda c: c.kind) AS kinds, list_transform(found, lambda c:
-        yes IS NULL OR c.kind = 'boolean' OR c.kind = 'number' AND is_word
-    ) AS stands FROM __cm_kinds
+-- With positive := 'spam', a Boolean column already means "is spam", so it is not compared.
+__cm_flagged AS (
+    SELECT *, list_transform(kinds, lambda c: struct_insert(c, holds_flags := coalesce(
+        c.yes IS NULL OR c.kind = 'boolean' OR c.kind = 'number' AND NOT __cm_is_numeral(c.yes), false
+    ))) AS flagged FROM __cm_kinds
 ),
-__cm_strays AS (
-    SELECT *, list_distinct(list_filter(
-        flatten(list_transform(list_filter(found, lambda c, i: NOT stands[i]), lambda c: c.labels)),
-        lambda label: label <> yes
-    )) AS others FROM __cm_standing
+__cm_columns AS (
+    SELECT *, list_transform(flagged, lambda c: struct_insert(c,
+        peers := list_filter(flagged, lambda d: d.option = c.option AND d.kind IS NOT NULL),
+        compared := list_distinct(flatten(list_transform(
+            list_filter(flagged, lambda d: d.option = c.option AND NOT d.holds_flags), lambda d: d.labels
+        ))),
+        -- negative := names a true label, so it cannot tell a third prediction from the negative one.
+        strays := CASE WHEN c.option <> 'positive' AND strays = 'missing' THEN 'error' ELSE strays END
+    )) AS found FROM __cm_flagged
 )
 SELECT
     list_transform(seen, lambda items, i: list_transform(list_filter(items, lambda v: CASE
-        WHEN stands[i] THEN TRY_CAST(v.label AS BOOLEAN) = (yes IS DISTINCT FROM '0')
-        ELSE v.label = yes
+        WHEN found[i].holds_flags THEN TRY_CAST(v.label AS BOOLEAN) = (found[i].yes IS DISTINCT FROM '0')
+        ELSE v.label = found[i].yes
     END), lambda v: v.spelling)) AS positives,
     list_transform(seen, lambda items, i: list_transform(list_filter(items, lambda v: CASE
-        WHEN strays <> 'missing' THEN v.label IS NULL
-        ELSE v.label = no OR stands[i] AND v.label IS NOT NULL
+        WHEN found[i].strays <> 'missing' THEN v.label IS NULL
+        ELSE v.label = no OR found[i].holds_flags AND v.label IS NOT NULL
     END), lambda v: v.spelling)) AS listed,
-    strays = 'missing' AS lists_negatives,
+    list_transform(found, lambda c: c.strays = 'missing') AS lists_negatives,
     list_transform(names, lambda name: name = 'NULL') AS is_scored
-FROM __cm_strays
+FROM __cm_columns
 WHERE CASE
-    WHEN positive IS NULL AND (negative IS NOT NULL OR strays <> 'error')
+    WHEN positive IS NULL AND (negative IS NOT NULL OR strays <> 'error' AND predicted_positive IS NULL)
         THEN error('negative := and other := need positive := beside them.')
-    WHEN strays = 'missing' AND negative IS NULL
-        THEN error('other := ''missing'' needs negative :=, to tell the strays.')
+    WHEN strays = 'missing' AND negative IS NULL THEN error('other := ''missing'' needs negative := too,'
+        || ' so that a third label can be told from the negative class.')
     WHEN yes = no OR (yes IS NULL) <> (positive IS NULL) OR (no IS NULL) <> (negative IS NULL)
-        THEN error('positive := and negative := must differ, and cannot be blank, NA, N/A, null or'
+      OR (predicted_yes IS NULL) <> (predicted_positive IS NULL)
+        THEN error('positive := and negative := must differ, and no class can be blank, NA, N/A, null or'
             || ' NaN, which mean a missing label.')
-    WHEN list_contains(list_transform(found, lambda c, i: CASE
-        WHEN NOT (__cm_unquoted(coalesce(c.name, '')) AND __cm_not_scores(c.name, c.labels)) THEN false
-        WHEN yes IS NULL AND NOT list_has_all(['0', '1', 't', 'f', 'y', 'n', 'yes', 'no'], c.labels)
-            THEN __cm_unclear(c.name, __cm_listed(c.labels))
-        WHEN stands[i] AND CASE
-            WHEN is_word THEN NOT (list_has_any(kinds, ['text', 'empty']) AND list_has_all(['0', '1'], c.labels))
-            ELSE yes NOT IN ('0', '1') AND NOT list_has_any(kinds, ['text', 'empty', 'number'])
-        END THEN error('positive := ''' || positive || ''' cannot occur in column ' || c.name
-            || '. Values seen: ' || __cm_listed(c.labels) || '. Fix: pass one of those; Booleans and'
-            || ' 0/1 need none; for scores, use cm_predict(score, threshold).')
-    END), false) THEN false
-    WHEN strays = 'error' AND (len(others) > 1 OR others[1] <> no) THEN error(
-        'Beside positive := ''' || positive || ''' there should be one other label, but '
-        || list_aggregate(list_filter(names, lambda name, i: len(list_intersect(found[i].labels, others)) > 0
-            AND NOT stands[i]), 'string_agg', ' and ') || ' hold ' || __cm_listed(others)
-        || '. Fix: check the spelling of the classes; or pass other := ''negative'' for one class'
-        || ' against the rest; or pass negative := and other := ''missing'' to leave the strays'
-        || ' out; for scores, use cm_predict(score, threshold).')
-    ELSE true
+    -- A column that cannot hold the class is reported first, since it explains any other problem.
+    WHEN list_contains(list_transform(found, lambda c: __cm_can_hold_class(c)), false) THEN false
+    ELSE NOT list_contains(list_transform(found, lambda c: __cm_has_two_classes(c, no)), false)
 END;
 
-CREATE OR REPLACE MACRO __cm_decode(x, place, meanings, positive) AS CASE
-    WHEN positive IS NULL AND (typeof(x) = 'BOOLEAN' OR __cm_is_integer(x)) THEN x::BOOLEAN
+CREATE OR REPLACE MACRO __cm_decode(x, place, meanings, is_unnamed) AS CASE
+    WHEN is_unnamed AND (typeof(x) = 'BOOLEAN' OR __cm_is_integer(x)) THEN x::BOOLEAN
     WHEN meanings.is_scored[place] THEN TRY_CAST(x AS BOOLEAN)
-    WHEN list_contains(meanings.positives[place], x::VARCHAR) THEN true
-    WHEN list_contains(meanings.listed[place], x::VARCHAR) = meanings.lists_negatives THEN false
+    WHEN list_contains(meanings.positives[place], __cm_text(x)) THEN true
+    WHEN list_contains(meanings.listed[place], __cm_text(x)) = meanings.lists_negatives[place] THEN false
 END;
+
+CREATE OR REPLACE MACRO __cm_counts_as_wrong(unanswered) AS
+    __cm_choice('choice for unanswered', unanswered, ['missing', 'wrong']) = 'wrong';
 
 -- Returns the tally with BOOLEAN labels. `scored` keeps what stood in for `predicted`.
 CREATE OR REPLACE MACRO __cm_decoded(
     source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-    positive, negative, other, weight, frequency, options_pass, has_candidate := false
+    positive, negative, other, weight, frequency, options_pass, has_candidate := false,
+    predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_tallied AS MATERIALIZED (
-    FROM __cm_tally(source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate,
-        weight, frequency, positive IS NULL, options_pass, has_candidate)
+    FROM __cm_tally(
+        source, "by", actual, predicted, candidate, uses_scores, scored, scored_candidate, weight, frequency,
+        positive IS NULL AND predicted_positive IS NULL,
+        CASE WHEN uses_scores AND predicted_positive IS NOT NULL THEN error('predicted_positive := names a'
+            || ' predicted label, and scores have none. Fix: leave out predicted_positive :=.')
+        ELSE options_pass END,
+        has_candidate
+    )
+),
+__cm_booleans AS (
+    SELECT
+        t.* REPLACE (
+            __cm_decode(t.actual, 1, m, positive IS NULL) AS actual,
+            __cm_decode(t.predicted, 2, m, positive IS NULL AND predicted_positive IS NULL) AS predicted,
+            __cm_decode(t.candidate, 3, m, positive IS NULL AND predicted_positive IS NULL) AS candidate
+        ),
+        t.predicted AS scored, __cm_counts_as_wrong(unanswered) AS fills_in
+    FROM __cm_tallied AS t, __cm_meanings('__cm_tallied', positive, negative, other, predicted_positive) AS m
 )
 SELECT
-    t.segment, __cm_decode(t.actual, 1, m, positive) AS actual, __cm_decode(t.predicted, 2, m, positive) AS predicted,
-    __cm_decode(t.candidate, 3, m, positive) AS candidate, t.predicted AS scored,
-    t.row_count, t.weight, t.squares
-FROM __cm_tallied AS t, __cm_meanings('__cm_tallied', positive, negative, other) AS m;
+    b.segment, b.actual, b.scored, b.row_count, b.weight, b.squares,
+    coalesce(b.predicted, CASE WHEN b.fills_in THEN NOT b.actual END) AS predicted,
+    coalesce(b.candidate, CASE WHEN b.fills_in THEN NOT b.actual END) AS candidate
+FROM __cm_booleans AS b;
 
 -- Counts and ratios -------------------------------------------------------------------------------
 
@@ -1168,7 +1251,8 @@ CREATE OR REPLACE MACRO __cm_sum(amount, condition := true) AS
 -- Returns segment, the cells, missing, each cell's sum of squared weights, and the number of rows
 -- in the rarer class.
 CREATE OR REPLACE MACRO __cm_segment_cells(
-    source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency
+    source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+    predicted_positive, unanswered
 ) AS TABLE
 SELECT
     t.segment,
@@ -1193,7 +1277,8 @@ FROM __cm_decoded(
          AND __cm_omitted(score) = __cm_omitted(threshold) THEN true
         ELSE error('Pass either predicted, or both score := and threshold :=. There is no default'
             || ' threshold: 0.5 means nothing for logits or deciles.')
-    END
+    END,
+    predicted_positive := predicted_positive, unanswered := unanswered
 ) AS t
 GROUP BY t.segment;
 
@@ -1234,11 +1319,12 @@ CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, confidence, total) AS __c
 CREATE OR REPLACE MACRO cm_evaluate(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := NULL, confidence := NULL, total := false
+    metrics := NULL, confidence := NULL, total := false, predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 )
 FROM query(__cm_evaluation("by", metrics, confidence, total));
 
@@ -1370,11 +1456,12 @@ FROM __cm_adjusted;
 CREATE OR REPLACE MACRO cm_imbalance(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    prevalence := NULL, confidence := NULL
+    prevalence := NULL, confidence := NULL, predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS MATERIALIZED (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 ),
 __cm_both AS (
     SELECT c.*, i.* EXCLUDE (segment)
@@ -1444,11 +1531,13 @@ FROM __cm_corners;
 CREATE OR REPLACE MACRO cm_explain(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := ['accuracy', 'precision', 'npv', 'f1'], reference := NULL
+    metrics := ['accuracy', 'precision', 'npv', 'f1'], reference := NULL, predicted_positive := NULL,
+    unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 ),
 __cm_marked AS MATERIALIZED (
     SELECT c.*, reference IS NULL OR c.key_texts IS NOT DISTINCT FROM __cm_list(reference) AS is_reference
@@ -1599,7 +1688,7 @@ WITH __cm_checked AS MATERIALIZED (
 ),
 __cm_input AS (
     SELECT
-        s.*, __cm_decode(actual, 1, __cm_m, positive) AS __cm_actual, __cm_number(score) AS __cm_score,
+        s.*, __cm_decode(actual, 1, __cm_m, positive IS NULL) AS __cm_actual, __cm_number(score) AS __cm_score,
         coalesce(__cm_number(frequency)::BIGINT, 1) AS __cm_repeats,
         struct_extract(
             {plain: 1, weighted: __cm_number(weight)},
@@ -1648,10 +1737,10 @@ FROM query(__cm_result(
 -- confmat_sql/tally/classes.py states the same rules for reading classes.
 
 CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(CASE
-    WHEN typeof(x) <> 'VARCHAR' AND typeof(x) NOT LIKE 'ENUM%'
-    THEN regexp_replace(nullif(x::VARCHAR, 'nan'), '^(-?\d+)\.0*$', '\1')
-    WHEN ignore_case THEN lower(__cm_trim(x::VARCHAR))
-    ELSE __cm_trim(x::VARCHAR)
+    WHEN typeof(x) NOT IN ('VARCHAR', 'BLOB') AND typeof(x) NOT LIKE 'ENUM%'
+    THEN regexp_replace(nullif(nullif(x::VARCHAR, 'nan'), '-nan'), '^(-?\d+)\.0*$', '\1')
+    WHEN ignore_case THEN lower(__cm_trim(__cm_text(x)))
+    ELSE __cm_trim(__cm_text(x))
 END, '');
 
 -- A class in the type that suits both columns, `a` and `p`.
@@ -1677,14 +1766,42 @@ CREATE OR REPLACE MACRO __cm_few_classes(name, classes) AS CASE
     ELSE __cm_unquoted(coalesce(name, '')) AND __cm_not_scores(name, coalesce(classes, []))
 END;
 
--- Returns the tally with both columns' classes cleaned, and NULL where they are missing.
-CREATE OR REPLACE MACRO __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case) AS TABLE
-WITH __cm_tallied AS MATERIALIZED (
+-- If every class is a number, or true or false, one spelling for each. NA is then missing.
+CREATE OR REPLACE MACRO __cm_respelled(class, spelling) AS CASE
+    WHEN spelling IS NULL THEN class
+    WHEN spelling = 'numbers' THEN cast_to_type(__cm_canonical(class), class)
+    ELSE cast_to_type(TRY_CAST(__cm_canonical(class) AS BOOLEAN)::VARCHAR, class)
+END;
+
+-- Returns the tally with both columns' classes cleaned, and NULL where they are missing. A row that
+-- is_complete counts. If its prediction is NULL, it is a miss of its true class.
+CREATE OR REPLACE MACRO __cm_pairs(
+    source, "by", actual, predicted, weight, frequency, ignore_case, unanswered, allows_unrelated := false
+) AS TABLE
+WITH __cm_cleaned AS MATERIALIZED (
     SELECT
         t.segment, t.row_count, t.weight, t.squares, t.names,
         __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
         __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
     FROM __cm_tally(source, "by", actual, predicted, NULL, false, NULL, NULL, weight, frequency, false, true) AS t
+),
+__cm_spelling AS (
+    SELECT CASE
+        WHEN bool_and(lower(class) IN ('true', 'false')) THEN 'booleans'
+        WHEN bool_and(regexp_full_match(label, __cm_number_pattern())) THEN 'numbers'
+    END AS spelling
+    FROM (
+        SELECT class, __cm_canonical(class) AS label FROM (
+            SELECT DISTINCT unnest([t.actual, t.predicted])::VARCHAR AS class
+            FROM __cm_cleaned AS t WHERE typeof(t.actual) = 'VARCHAR'
+        )
+    ) WHERE label IS NOT NULL
+),
+__cm_tallied AS MATERIALIZED (
+    SELECT t.* REPLACE (
+        __cm_respelled(t.actual, s.spelling) AS actual, __cm_respelled(t.predicted, s.spelling) AS predicted
+    ), s.spelling
+    FROM __cm_cleaned AS t, __cm_spelling AS s
 ),
 __cm_seen AS (
     SELECT
@@ -1705,12 +1822,20 @@ __cm_passed AS (
     SELECT true AS passed FROM __cm_seen, __cm_clash
     WHERE CASE
         WHEN NOT (__cm_few_classes(names[1], actuals) AND __cm_few_classes(names[2], predictions)) THEN false
-        WHEN twins IS NULL THEN true
-        ELSE error('The classes ' || __cm_listed(twins) || ' differ only by case. Fix: pass'
-            || ' ignore_case := true to merge them, or false not to.')
+        WHEN twins IS NOT NULL THEN error('The classes ' || __cm_listed(twins) || ' differ only by case.'
+            || ' Fix: pass ignore_case := true to merge them, or false not to.')
+        WHEN NOT allows_unrelated AND len(actuals) > 1 AND len(predictions) > 1
+         AND NOT list_has_any(actuals, predictions)
+        THEN error('Columns ' || names[1] || ' and ' || names[2] || ' have no class in common: one holds '
+            || __cm_listed(actuals) || ', and the other ' || __cm_listed(predictions) || '. Fix: map the'
+            || ' predictions to the names of the true classes; cm_matrix shows which goes with which.')
+        ELSE true
     END
 )
-SELECT t.* EXCLUDE (names) FROM __cm_tallied AS t, __cm_passed;
+SELECT
+    t.* EXCLUDE (names),
+    t.actual IS NOT NULL AND (__cm_counts_as_wrong(unanswered) OR t.predicted IS NOT NULL) AS is_complete
+FROM __cm_tallied AS t, __cm_passed;
 
 -- Returns segment, actual, predicted, n and share, for the non-empty cells.
 CREATE OR REPLACE MACRO __cm_matrix(cells, way) AS TABLE
@@ -1719,7 +1844,7 @@ SELECT
         CASE way WHEN 'actual' THEN actual WHEN 'predicted' THEN predicted END) AS share
 FROM (
     SELECT segment, actual, predicted, __cm_sum(weight) AS n
-    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL GROUP BY ALL
+    FROM query_table(cells) WHERE is_complete GROUP BY ALL
 );
 
 -- Returns each segment's size, even where all its rows are missing.
@@ -1727,18 +1852,18 @@ CREATE OR REPLACE MACRO __cm_segment_sizes(cells) AS TABLE
 SELECT
     segment, __cm_sum(weight, is_complete) AS n, __cm_sum(squares, is_complete) AS squares,
     __cm_sum(row_count, is_complete) AS row_count, __cm_sum(row_count, NOT is_complete) AS missing
-FROM (SELECT *, actual IS NOT NULL AND predicted IS NOT NULL AS is_complete FROM query_table(cells))
-GROUP BY segment;
+FROM query_table(cells) GROUP BY segment;
 
 -- Returns each class's cells against the rest. A row is counted for its two classes only, and tn
--- is what remains, so the work follows the non-empty cells.
-CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE
+-- is what remains, so the work follows the non-empty cells. Rows without a prediction are the false
+-- positives of a class NULL, which kappa and MCC need.
+CREATE OR REPLACE MACRO __cm_class_cells(cells) AS TABLE
 WITH __cm_sides AS (
     SELECT
         segment, weight, squares, row_count,
         unnest(CASE WHEN actual = predicted THEN [actual] ELSE [actual, predicted] END) AS class,
         unnest(CASE WHEN actual = predicted THEN ['tp'] ELSE ['fn', 'fp'] END) AS cell
-    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL
+    FROM query_table(cells) WHERE is_complete
 ),
 __cm_classes AS (
     SELECT
@@ -1749,7 +1874,7 @@ __cm_classes AS (
     FROM __cm_sides GROUP BY ALL
 )
 SELECT
-    c.* EXCLUDE (own_rows), s.missing,
+    c.* EXCLUDE (own_rows), s.missing, s.row_count AS complete_rows,
     -- Weights would leave a rounding error where there is no row at all.
     CASE WHEN own_rows = s.row_count THEN 0 ELSE greatest(s.n - tp - fn - fp, 0) END AS tn,
     CASE WHEN own_rows = s.row_count THEN 0
@@ -1757,27 +1882,35 @@ SELECT
 FROM __cm_classes AS c
 JOIN __cm_segment_sizes(cells) AS s ON c.segment IS NOT DISTINCT FROM s.segment;
 
+CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE FROM __cm_class_cells(cells) WHERE class IS NOT NULL;
+
 -- Returns each segment's n, missing, classes, accuracy, kappa, mcc, and the list `averages`.
 CREATE OR REPLACE MACRO __cm_average(cells, way, names, chosen) AS TABLE
 WITH __cm_sizes AS MATERIALIZED (FROM __cm_segment_sizes(cells)),
 __cm_seen AS MATERIALIZED (
     SELECT segment, class, tp::DOUBLE AS tp, fn::DOUBLE AS fn, fp::DOUBLE AS fp, tn::DOUBLE AS tn
-    FROM __cm_per_class(cells)
+    FROM __cm_class_cells(cells)
 ),
 -- The K-class formulas, written as sums over the classes' cells, where a zero stays exactly zero.
 __cm_overall AS (
     SELECT
-        segment, count(*) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
+        segment, count(class) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
         sum(tp * tn - fp * fn) / nullif(sum((tp + fp) * (fp + tn)), 0) AS kappa,
         sum(tp * tn - fp * fn)
             / nullif(sqrt(sum((tp + fp) * (fn + tn)) * sum((tp + fn) * (fp + tn))), 0) AS mcc
     FROM __cm_seen GROUP BY segment
 ),
 __cm_averaged AS (
-    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen WHERE chosen IS NULL
+    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen
+    WHERE chosen IS NULL AND class IS NOT NULL
     UNION ALL
     SELECT s.segment, s.class, coalesce(tp, 0), coalesce(fn, 0), coalesce(fp, 0), coalesce(tn, s.n)
-    FROM (SELECT segment, n, unnest(chosen::VARCHAR[]) AS class FROM __cm_sizes WHERE n > 0) AS s
+    FROM (
+        SELECT DISTINCT segment, n, __cm_respelled(name, spelling) AS class
+        FROM __cm_sizes, (SELECT unnest(chosen::VARCHAR[]) AS name),
+            (SELECT any_value(spelling) AS spelling FROM query_table(cells))
+        WHERE n > 0
+    ) AS s
     LEFT JOIN __cm_seen AS c ON c.segment IS NOT DISTINCT FROM s.segment AND c.class::VARCHAR = s.class
 ),
 __cm_pooled AS (
@@ -1805,9 +1938,11 @@ LEFT JOIN __cm_averages AS a ON s.segment IS NOT DISTINCT FROM a.segment;
 -- Returns the keys, actual, predicted and n, for the non-empty cells. `normalize` adds share.
 CREATE OR REPLACE MACRO cm_matrix(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    normalize := NULL, wide := false
+    normalize := NULL, wide := false, unanswered := 'missing'
 ) AS TABLE
-WITH __cm_cells AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+WITH __cm_cells AS (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered, true)
+),
 __cm_found AS (FROM __cm_matrix('__cm_cells', normalize))
 FROM query(CASE
     WHEN wide THEN error('A macro''s columns cannot depend on the data. Fix: leave out wide, and write'
@@ -1826,10 +1961,10 @@ END);
 -- Returns the keys, class, and what cm_evaluate gives for that class against the rest.
 CREATE OR REPLACE MACRO cm_per_class(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    metrics := NULL, confidence := NULL
+    metrics := NULL, confidence := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS MATERIALIZED (
-    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered)
 ),
 __cm_found AS (FROM __cm_per_class('__cm_cells'))
 FROM query(__cm_result(
@@ -1844,9 +1979,11 @@ CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
 -- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.
 CREATE OR REPLACE MACRO cm_average(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL
+    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL, unanswered := 'missing'
 ) AS TABLE
-WITH __cm_pairs_ AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+WITH __cm_pairs_ AS (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered)
+),
 __cm_cells AS MATERIALIZED (
     SELECT p.* REPLACE (
         __cm_class_text(p.actual, false) AS actual, __cm_class_text(p.predicted, false) AS predicted
@@ -1996,7 +2133,8 @@ FROM __cm_corrected;
 CREATE OR REPLACE MACRO cm_compare(
     source, actual, baseline, candidate, threshold := NULL, "by" := NULL, positive := NULL,
     negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := ['accuracy', 'recall', 'specificity', 'precision'], confidence := 0.95
+    metrics := ['accuracy', 'recall', 'specificity', 'precision'], confidence := 0.95,
+    predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_decoded(
@@ -2005,7 +2143,7 @@ WITH __cm_cells AS (
         positive, negative, other, weight, frequency,
         CASE WHEN len(__cm_list(threshold)) <= 2 THEN true
             ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END,
-        has_candidate := true
+        has_candidate := true, predicted_positive := predicted_positive, unanswered := unanswered
     )
 ),
 __cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))

@@ -231,7 +231,7 @@ class Expressions(Aggregates):
     def offers(self, function, table, options):
         read = [options.get(name) for name in COLUMN_OPTIONS]
         has_text = any(
-            dtype in (pl.String, pl.Categorical, pl.Enum)
+            dtype in (pl.String, pl.Categorical, pl.Enum, pl.Binary)
             for name, dtype in table.schema.items()
             if name in read
         )

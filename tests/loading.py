@@ -1,5 +1,6 @@
 """A Polars table, loaded into each warehouse as a source."""
 
+import re
 from itertools import count
 
 import polars as pl
@@ -10,6 +11,7 @@ from interfaces import as_parquet, macro_database
 _TYPES = {
     pl.Boolean: "BOOLEAN", pl.Int8: "SMALLINT", pl.Int32: "INTEGER", pl.Int64: "BIGINT", pl.Float32: "REAL",
     pl.Float64: "DOUBLE PRECISION", pl.Decimal: "DECIMAL(10, 2)", pl.Date: "DATE", pl.Datetime: "TIMESTAMP",
+    pl.Binary: "BYTEA",
 }  # fmt: skip
 _numbers = count()
 
@@ -26,6 +28,8 @@ def _type(dtype):
 def _value(value, dtype):
     if value is None:
         return f"CAST(NULL AS {_type(dtype)})"
+    if isinstance(value, bytes):
+        return f"decode('{value.hex()}', 'hex')"
     text = str(value).replace("'", "''")
     if dtype.is_float():
         text = text.replace("inf", "Infinity").replace("nan", "NaN")
@@ -44,6 +48,9 @@ def by_insert(connection):
         rows = [f"({', '.join(map(_value, row, table.dtypes))})" for row in table.rows()]
         statements += [f"INSERT INTO {_name(name)} VALUES {', '.join(rows)}"] if rows else []
         for statement in statements:
+            if "trino" in type(connection).__module__:
+                statement = re.sub(r"decode\(('\w*'), 'hex'\)", r"from_hex(\1)", statement)
+                statement = statement.replace(" BYTEA", " VARBINARY")
             cursor.execute(statement)
             if cursor.description:
                 cursor.fetchall()

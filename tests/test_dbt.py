@@ -31,6 +31,7 @@ SQL_TYPES = {
     pl.Float32: "real",
     pl.Float64: "double precision",
     pl.Decimal: "decimal(9, 2)",
+    pl.Binary: "bytea",
 }
 # dbt prints the rows, since its DuckDB may write files that the tests' DuckDB cannot read.
 PRINT_ROWS = """
@@ -46,7 +47,9 @@ def is_about_counts(each):
     keys = [by] if isinstance(by, str) else by
     return (
         each.function == "evaluate"
-        and each.options.keys() <= COLUMN_OPTIONS | {"by", "positive", "negative", "other"}
+        and each.options.keys()
+        <= COLUMN_OPTIONS
+        | {"by", "positive", "negative", "other", "predicted_positive", "unanswered"}
         and isinstance(keys, list)
         and all(isinstance(key, str) for key in keys)
     )
@@ -65,6 +68,8 @@ BAD_OPTIONS = {
     "no default threshold",
     "labels and scores",
     "no prediction",
+    "scores have no name for the class",
+    "an unknown way to count unanswered rows",
 }
 MODELS = {f"case_{i}": each for i, each in enumerate(CASES) if each.name not in BAD_OPTIONS}
 
@@ -103,9 +108,15 @@ def identifier(name):
     return '"' + name.replace('"', '""') + '"'
 
 
+def sql_literal(value):
+    if isinstance(value, bytes):
+        return f"decode('{value.hex()}', 'hex')"
+    return "null" if value is None else "'" + str(value).replace("'", "''") + "'"
+
+
 def select_of(table):
     def selected(row):
-        literals = ("null" if v is None else "'" + str(v).replace("'", "''") + "'" for v in row)
+        literals = map(sql_literal, row)
         return "select " + ", ".join(
             f"cast({literal} as {SQL_TYPES.get(dtype.base_type(), 'text')}) as {identifier(name)}"
             for literal, (name, dtype) in zip(literals, table.schema.items(), strict=True)
@@ -136,7 +147,7 @@ def ratios_model(arguments, rows):
     return f"select {', '.join(columns)} from (values {rows}) as given (tp, fn, fp, tn)"
 
 
-def add_probes(project):
+def add_probes(project, engine):
     bad_label = counts_model(case("", {"g": ["a", "b"], "t": [1, 2], "p": [1, 1]}, ""))
     models = {name: counts_model(each) for name, each in MODELS.items()} | COUNT_MODELS
     models |= {
@@ -149,6 +160,8 @@ def add_probes(project):
         "keys_only": f"select g from ({bad_label}) as counts",
     }
     for name, text in models.items():
+        if engine == "duckdb":
+            text = re.sub(r"decode\((\S+), \S+?\)", r"unhex(\1)", text)
         (project / "models" / f"{name}.sql").write_text(text, "utf-8")
     tests = {model: [] for model in COUNT_MODELS}
     for i, (model, arguments, _) in enumerate(RULES):
@@ -231,7 +244,7 @@ def builds(request, tmp_path_factory):
         settings.write('models:\n  +post-hook: "{{ print_rows() }}"\n')
     first = project.build()
     add_a_day(project.folder)
-    add_probes(project.folder)
+    add_probes(project.folder, request.param)
     return first, project.build()
 
 

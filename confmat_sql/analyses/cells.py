@@ -101,6 +101,11 @@ def prediction_field(
         )
     if score is None:
         return classes.field(column_name("predicted", predicted))
+    if classes.predicted_positive is not None:
+        raise InputError(
+            "predicted_positive= names a predicted label, and scores have none: a higher score always "
+            "means the positive class.\nFix: leave out predicted_positive= (--predicted-positive)."
+        )
     if isinstance(threshold, Real | Decimal) and not math.isnan(threshold):
         threshold = float(threshold)
     elif not isinstance(threshold, str):

@@ -15,7 +15,7 @@ from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.catalogue.to_polars import over_columns
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Field
 
@@ -33,6 +33,8 @@ def compare(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     metrics: Metrics = COMPARED,
@@ -51,7 +53,7 @@ def compare(
     thresholds = list(cast(Iterable[object], threshold)) if is_pair else [threshold] * 2
     if len(thresholds) != 2:
         raise InputError("`threshold` is one value, or a pair: the baseline's and the candidate's.")
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     fields = {
         "actual": classes.field(column_name("actual", actual)),
         "predicted": model_field(baseline, thresholds[0], classes),

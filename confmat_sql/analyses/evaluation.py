@@ -9,7 +9,7 @@ from confmat_sql.analyses.measures import measured, measures
 from confmat_sql.catalogue.metric import Metric
 from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.tally.keys import By
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source
 
 
@@ -24,6 +24,8 @@ def evaluate(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     metrics: Metrics = None,
@@ -42,6 +44,8 @@ def evaluate(
         positive: The class to detect. Not needed for Booleans, 0/1 or yes/no.
         negative: The other class.
         other: What a third label is: an error (the default), "negative" or "missing".
+        predicted_positive: What `predicted` calls the positive class, where that differs.
+        unanswered: A row with a label and no prediction is "missing", or counts as "wrong".
         weight: A column of sampling or importance weights.
         frequency: A column that says how many rows each row stands for.
         metrics: Names, "all", or a mapping from names to formulas. The default is accuracy,
@@ -53,7 +57,7 @@ def evaluate(
         The `by` columns, `n, tp, fn, fp, tn, missing` and the metrics, sorted by key.
     """
     chosen = measures(metrics, confidence, beside=["is_total"])
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     return evaluated(cells, chosen, confidence, total=total)
 

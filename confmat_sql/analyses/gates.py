@@ -13,7 +13,7 @@ from confmat_sql.catalogue.intervals import normal_quantile
 from confmat_sql.catalogue.rules import MISSING_RATE, Rule, Rules, parse_rules
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source
 
 
@@ -29,6 +29,8 @@ def check(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     min_rows: int = 0,
@@ -46,7 +48,7 @@ def check(
             'There is no rule to check. Fix: pass require=["recall >= 0.8"] (--require).'
         )
     normal_quantile(confidence)
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     found = checks_of(cells, rules, min_rows, confidence)
     return found.named(found.frame.drop(found.key_columns))

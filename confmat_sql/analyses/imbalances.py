@@ -14,7 +14,7 @@ from confmat_sql.catalogue.selection import DEFAULTS, Metrics, select_metrics
 from confmat_sql.catalogue.shapes import ignores_size
 from confmat_sql.errors import InputError, checked_share, listed, quoted
 from confmat_sql.tally.keys import By
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source
 
 IMBALANCE_METRICS = (*DEFAULTS, entries.balanced_accuracy, entries.baseline_accuracy)
@@ -31,6 +31,8 @@ def imbalance(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     prevalence: float | None = None,
@@ -50,7 +52,7 @@ def imbalance(
     measures(IMBALANCE_METRICS, confidence)
     if prevalence is not None:
         prevalence = checked_share("prevalence", prevalence, "1% is 0.01")
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     return cells.named(imbalance_of(cells, prevalence, confidence))
 
@@ -74,6 +76,8 @@ def explain(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     metrics: Metrics = ("accuracy", "precision", "npv", "f1"),
@@ -94,7 +98,7 @@ def explain(
                 f"{quoted(metric.name)} depends on the table's size, so three rates cannot explain "
                 "it.\nFix: divide it by n."
             )
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     parts = explanation_of(cells, chosen, reference)
     return parts.named(parts.frame.drop(parts.key_columns))

@@ -8,11 +8,12 @@ import polars as pl
 from confmat_sql.analyses.cells import Segments, column_name, request_for
 from confmat_sql.analyses.measures import measured, measures
 from confmat_sql.analyses.relational import analyse, with_row_counts
-from confmat_sql.catalogue.metric import Metric
+from confmat_sql.catalogue.metric import CATALOGUE, Metric
 from confmat_sql.catalogue.selection import Metrics, select_metrics
 from confmat_sql.errors import InputError, quoted, require_choice
-from confmat_sql.tally.classes import MAX_CLASSES, code_classes
+from confmat_sql.tally.classes import MAX_CLASSES, code_classes, refuse_unrelated_columns
 from confmat_sql.tally.keys import By
+from confmat_sql.tally.labels import Unanswered, counts_as_wrong
 from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Engine, Field, Label, Request
 
@@ -22,7 +23,10 @@ _OVERALL = ("classes", "accuracy", "kappa", "mcc")
 
 @dataclass(frozen=True)
 class Pairs:
-    """A tally whose `actual` and `predicted` are places in `classes`."""
+    """A tally whose `actual` and `predicted` are places in `classes`.
+
+    A row that `is_complete` counts. If its prediction is null, it is a miss of its true class.
+    """
 
     tally: Segments
     classes: pl.Series
@@ -61,6 +65,7 @@ def matrix(
     weight: str | None = None,
     frequency: str | None = None,
     ignore_case: bool | None = None,
+    unanswered: Unanswered = "missing",
     normalize: str | None = None,
     wide: bool = False,
 ) -> pl.DataFrame:
@@ -71,7 +76,8 @@ def matrix(
     """
     if normalize is not None:
         require_choice("way to normalize", normalize, ("actual", "predicted", "all"))
-    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case)
+    request = class_request(actual, predicted, by, weight, frequency)
+    pairs = _count(source, request, ignore_case, unanswered, allows_unrelated=True)
     cells = pairs.matrix(normalize)
     if wide:
         return _square(cells, pairs.classes, normalize)
@@ -92,13 +98,14 @@ def per_class(
     weight: str | None = None,
     frequency: str | None = None,
     ignore_case: bool | None = None,
+    unanswered: Unanswered = "missing",
     metrics: Metrics = None,
     confidence: float | None = None,
 ) -> pl.DataFrame:
     """What `evaluate` gives for each class seen in a segment, against the rest."""
     chosen = measures(metrics, confidence, beside=["class"])
-    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case)
-    return pairs.per_class(chosen, confidence)
+    request = class_request(actual, predicted, by, weight, frequency)
+    return _count(source, request, ignore_case, unanswered).per_class(chosen, confidence)
 
 
 def average(
@@ -110,6 +117,7 @@ def average(
     weight: str | None = None,
     frequency: str | None = None,
     ignore_case: bool | None = None,
+    unanswered: Unanswered = "missing",
     how: str = "macro",
     metrics: Metrics = ("precision", "recall", "f1"),
     labels: Sequence[object] | None = None,
@@ -122,12 +130,18 @@ def average(
     """
     require_choice("way to average", how, ("macro", "weighted", "micro"))
     chosen = select_metrics(metrics)
+    for metric in chosen:
+        # Naming accuracy, kappa or MCC is fine: the result always has them, over all classes.
+        if metric.name in _OVERALL and metric != CATALOGUE.get(metric.name):
+            raise InputError(
+                f"The result has a column {quoted(metric.name)}. Fix: rename the formula."
+            )
     if labels is not None and (
         isinstance(labels, str) or not isinstance(labels, Sized) or not len(labels)
     ):
         raise InputError("`labels` is a list of at least one class.")
-    pairs = _count(source, actual, predicted, by, weight, frequency, ignore_case, labels)
-    return pairs.average(how, chosen)
+    request = class_request(actual, predicted, by, weight, frequency)
+    return _count(source, request, ignore_case, unanswered, labels).average(how, chosen)
 
 
 def class_request(
@@ -145,38 +159,49 @@ def pairs_of(
     request: Request,
     tally: pl.DataFrame,
     ignore_case: bool | None,
+    unanswered: Unanswered,
     labels: Sequence[object] | None = None,
+    *,
+    allows_unrelated: bool = False,
 ) -> Pairs:
     is_untyped = engine.is_untyped(request.fields["actual"].column)
     chosen = [] if labels is None else list(labels)
     coded = code_classes(
         request, tally, ignore_case=ignore_case, is_untyped=is_untyped, chosen=chosen
     )
-    return Pairs(
-        with_row_counts(Segments(request.keys, coded.tally)), coded.classes, coded.chosen or None
+    if not allows_unrelated:
+        refuse_unrelated_columns(request, coded)
+    is_answered = pl.col("predicted").is_not_null() | counts_as_wrong(unanswered)
+    rows = coded.tally.with_columns(
+        is_complete=pl.col("actual").is_not_null() & is_answered, spelling=pl.lit(None, pl.String)
     )
+    return Pairs(with_row_counts(Segments(request.keys, rows)), coded.classes, coded.chosen or None)
 
 
 def _count(
     source: Source,
-    actual: str,
-    predicted: str,
-    by: By,
-    weight: str | None,
-    frequency: str | None,
+    request: Request,
     ignore_case: bool | None,
+    unanswered: Unanswered,
     labels: Sequence[object] | None = None,
+    *,
+    allows_unrelated: bool = False,
 ) -> Pairs:
-    request = class_request(actual, predicted, by, weight, frequency)
-    engine = engine_for(source, actual)
-    return pairs_of(engine, request, engine.tally(request), ignore_case, labels)
+    counts_as_wrong(unanswered)
+    engine = engine_for(source, request.fields["actual"].column)
+    tally = engine.tally(request)
+    return pairs_of(
+        engine, request, tally, ignore_case, unanswered, labels, allows_unrelated=allows_unrelated
+    )
 
 
 def _square(cells: Segments, classes: pl.Series, normalize: str | None) -> pl.DataFrame:
     import numpy as np
 
     frame, keys = cells.frame, cells.key_columns
-    used = pl.concat([frame["actual"], frame["predicted"]]).unique().sort()
+    # Rows without a prediction get the last column, and no row.
+    predicted = frame["predicted"].fill_null(classes.len())
+    used = pl.concat([frame["actual"], frame["predicted"].drop_nulls()]).unique().sort()
     segment = frame.select(pl.struct(keys).rle_id() if keys else pl.col("actual") * 0).to_series()
     size, segments = used.len(), segment.n_unique()
     if segments * size * size > MAX_WIDE_CELLS:
@@ -185,11 +210,13 @@ def _square(cells: Segments, classes: pl.Series, normalize: str | None) -> pl.Da
             "Fix: leave out `wide`, for the non-empty cells only."
         )
     names = classes.gather(used).cast(pl.String).to_list()
-    if "actual" in names:
-        raise InputError(f"A class is named {quoted('actual')}. Fix: leave out `wide`.")
+    names += ["unanswered"] * frame["predicted"].has_nulls()
+    for name in ("actual", "unanswered"):
+        if ["actual", *names].count(name) > 1:
+            raise InputError(f"A class is named {quoted(name)}. Fix: leave out `wide`.")
     values = frame["share" if normalize else "n"].to_numpy()
-    square = np.zeros((segments, size, size), values.dtype)
-    rows, columns = (used.search_sorted(frame[role]).to_numpy() for role in ("actual", "predicted"))
+    square = np.zeros((segments, size, len(names)), values.dtype)
+    rows, columns = (used.search_sorted(each).to_numpy() for each in (frame["actual"], predicted))
     square[segment.to_numpy(), rows, columns] = values
     if normalize in ("actual", "predicted"):
         # A share of nothing is undefined.

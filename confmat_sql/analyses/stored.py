@@ -11,9 +11,9 @@ from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.selection import Metrics
 from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.tally.keys import By, Key, keys_of
-from confmat_sql.tally.labels import canonical
 from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Label, Request
+from confmat_sql.tally.spellings import canonical
 
 # Rows that differ in one of these count the same predictions again.
 _REPEATS = ("threshold", "class")

@@ -94,6 +94,19 @@ classes = combined(
         help="What a third label is. [default: error]",
     ),
 )
+unanswered = click.option(
+    "--unanswered",
+    type=click.Choice(["missing", "wrong"]),
+    help="What a row with a label and no prediction is. [default: missing]",
+)
+answers = combined(
+    click.option(
+        "--predicted-positive",
+        metavar="LABEL",
+        help="What the predictions call the class to detect, if not --positive.",
+    ),
+    unanswered,
+)
 weights = combined(
     column("--weight", "Sampling or importance weights."),
     column("--frequency", "How many rows each row stands for."),

@@ -30,7 +30,9 @@ _out = options.out(".html, .md, .parquet, .csv or .json")
 @click.command(epilog=_EXAMPLES)
 @options.source
 @options.column("--actual", "The true labels. Leave it out for stored counts.")
-@options.combined(options.prediction, options.classes, options.ignore_case, options.weights)
+@options.combined(
+    options.prediction, options.classes, options.answers, options.ignore_case, options.weights
+)
 @options.combined(
     options.by, options.periods, options.require, options.min_rows, options.confidence
 )

@@ -45,10 +45,12 @@ def _add(function: Callable[..., pl.DataFrame], example: str, *own: Callable[[An
     COMMANDS.append(command)
 
 
-_TWO_CLASS = options.combined(options.actual, options.prediction, options.classes, options.weights)
+_TWO_CLASS = options.combined(
+    options.actual, options.prediction, options.classes, options.answers, options.weights
+)
 _SCORED = options.combined(options.actual, options.score, options.classes, options.weights)
 _MULTICLASS = options.combined(
-    options.actual, options.predicted, options.weights, options.ignore_case
+    options.actual, options.predicted, options.weights, options.ignore_case, options.unanswered
 )
 
 _add(
@@ -154,6 +156,7 @@ _add(
         help="The models' columns are scores. One threshold, or one for each.",
     ),
     options.classes,
+    options.answers,
     options.weights,
     options.metrics,
     options.confidence,

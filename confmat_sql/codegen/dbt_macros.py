@@ -1,7 +1,9 @@
 """`sql/dbt/macros/metrics.sql`: the dbt macros that are made from the catalogue."""
 
 import json
+from collections.abc import Iterable
 
+from confmat_sql import vocabulary
 from confmat_sql.analyses.gates import denominator_cells
 from confmat_sql.catalogue import to_sql
 from confmat_sql.catalogue.formulas import CELLS
@@ -17,7 +19,27 @@ _MISSING_AS_CELLS = {"tp": "missing", "fn": "n"}
 
 
 def dbt_macro_file() -> str:
-    return "\n".join([_HEADER, *map(_ratio_macro, BY_NAME.values()), _subjects_macro()])
+    return "\n".join(
+        [_HEADER, _vocabulary_macro(), *map(_ratio_macro, BY_NAME.values()), _subjects_macro()]
+    )
+
+
+def _vocabulary_macro() -> str:
+    def as_list(words: Iterable[str]) -> str:
+        return "(" + ", ".join(f"'{word}'" for word in words) + ")"
+
+    entries = {
+        "missing_words": as_list(vocabulary.MISSING_WORDS),
+        "yes_words": as_list(vocabulary.YES_WORDS),
+        "flag_words": as_list(vocabulary.FLAGS),
+        "numeral": f"'^(?:{vocabulary.NUMERAL})$'",
+        "whole_number": f"'^{vocabulary.WHOLE_NUMBER}$'",
+        "number": f"'^(?:{vocabulary.NUMBER})$'",
+    }
+    return (
+        "{# A list of words, or a pattern, as SQL. #}\n{% macro cm__vocabulary(name) %}\n"
+        f"{{{{- return({json.dumps(entries, indent=4)}[name]) -}}}}\n{{% endmacro %}}\n"
+    )
 
 
 def _ratio_macro(metric: Metric) -> str:

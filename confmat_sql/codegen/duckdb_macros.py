@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from confmat_sql import vocabulary
 from confmat_sql.analyses.relational import metric_macros
 from confmat_sql.catalogue import intervals, ranking, to_sql
 from confmat_sql.catalogue.formulas import CELLS
@@ -35,7 +36,25 @@ def macro_file(sources: Path) -> str:
     def read(names: Iterable[str]) -> Iterator[str]:
         return ((sources / f"{name}.sql").read_text(encoding="utf-8") for name in names)
 
-    return "\n".join([_HEADER, *read(_BEFORE_METRICS), *_metric_macros(), *read(_AFTER_METRICS)])
+    parts = [
+        *_vocabulary_macros(),
+        *read(_BEFORE_METRICS),
+        *_metric_macros(),
+        *read(_AFTER_METRICS),
+    ]
+    return "\n".join([_HEADER, *parts])
+
+
+def _vocabulary_macros() -> Iterator[str]:
+    yield "-- Words and patterns ".ljust(100, "-") + "\n"
+    for name, words in (
+        ("missing", vocabulary.MISSING_WORDS),
+        ("yes", vocabulary.YES_WORDS),
+        ("flag", vocabulary.FLAGS),
+    ):
+        yield _macro(f"__cm_{name}_words", {"": str(list(words))})
+    for name in ("NUMERAL", "WHOLE_NUMBER", "NUMBER"):
+        yield _macro(f"__cm_{name.lower()}_pattern", {"": f"'{getattr(vocabulary, name)}'"})
 
 
 def _metric_macros() -> Iterator[str]:

@@ -66,9 +66,7 @@ class Contents:
         """How many rows were counted, and how many left out."""
         if isinstance(self.counted, Pairs):
             frame = self.counted.tally.frame
-            missing = frame.filter(pl.any_horizontal(pl.col("actual", "predicted").is_null()))[
-                "row_count"
-            ].sum()
+            missing = frame.filter(~pl.col("is_complete"))["row_count"].sum()
             return int(frame["row_count"].sum()) - int(missing), int(missing)
         whole = self.counted.cells.rolled_up([]).frame
         # Stored sums of weights have no rows behind them, so there the cells themselves stand.

@@ -13,7 +13,8 @@ from confmat_sql.analyses.sweeps import even_grid
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import Key
-from confmat_sql.tally.labels import Classes, is_two_class
+from confmat_sql.tally.labels import Classes
+from confmat_sql.tally.meanings import is_two_class
 from confmat_sql.tally.request import Bin, Engine, Request
 
 # One scan cannot wait for the scores' range. So the curves' thresholds are hundredths, finer steps
@@ -62,13 +63,13 @@ def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | P
     model = prediction_field(columns.predicted, columns.score, columns.threshold, classes)
     fields = {"actual": classes.field(column_name("actual", columns.actual)), "predicted": model}
     request = Request(keys, fields, columns.weight, columns.frequency)
-    if columns.predicted is not None and classes.positive is None and columns.baseline is None:
+    if columns.predicted is not None and not classes.is_named and columns.baseline is None:
         request = class_request(
             columns.actual, columns.predicted, keys, columns.weight, columns.frequency
         )
         tally = engine.tally(request)
         if not is_two_class(tally["actual"]):
-            return pairs_of(engine, request, tally, columns.ignore_case)
+            return pairs_of(engine, request, tally, columns.ignore_case, classes.unanswered)
         return TwoClass(cells_of(Segments(keys, classes.decode(request, tally))))
     if columns.baseline is not None:
         own = columns.baseline_threshold

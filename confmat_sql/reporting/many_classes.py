@@ -61,7 +61,7 @@ def _grouped(pairs: Pairs, keys: Sequence[Key]) -> Pairs:
 def _segments(pairs: Pairs, whole: Row, confidence: float) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The keys, and for each its averages and its accuracy's interval."""
     averages = pairs.averages("macro", _AVERAGED)
-    is_right = pl.col("actual") == pl.col("predicted")
+    is_right = pl.when("is_complete").then(pl.col("actual").eq_missing(pl.col("predicted")))
     # Right and wrong rows as the cells of one class, whose recall is then the accuracy.
     sums = [
         pl.when(side).then(amount).sum().alias(cell + suffix)
@@ -135,6 +135,8 @@ def _matrix(cells: pl.DataFrame, classes: pl.DataFrame) -> Matrix:
         for actual in shown
     ]
     caption = "Actual classes are in rows, and predicted ones in columns."
+    if unanswered := cells.filter(pl.col("predicted").is_null())["n"].sum():
+        caption += f" Not shown: {count(float(unanswered))} with no prediction, counted as wrong."
     if classes.height > shown.len():
         caption += f" These are the {shown.len()} largest of {count(classes.height)} classes."
     return Matrix(["Actual", *map(words.key, shown)], rows, [False] + [True] * shown.len(), caption)

@@ -54,6 +54,8 @@ def _columns(columns: Columns) -> str:
         )
     named = {
         "the positive class is": columns.classes.positive,
+        "the model calls it": columns.classes.predicted_positive,
+        "a row with no prediction is": "wrong" if columns.classes.unanswered == "wrong" else None,
         "other labels count as": columns.classes.other if columns.classes.allows_strays else None,
         "the baseline is": columns.baseline,
         "its threshold is": columns.baseline_threshold,

@@ -13,7 +13,7 @@ from confmat_sql.catalogue.rules import Rules, parse_rules
 from confmat_sql.errors import InputError
 from confmat_sql.reporting.saving import check_outputs, save_all, table_bytes
 from confmat_sql.tally.keys import By, Key, keys_of
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source, engine_for
 
 if TYPE_CHECKING:
@@ -101,6 +101,8 @@ def report(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     ignore_case: bool | None = None,
@@ -136,7 +138,7 @@ def report(
     demands = Demands(parse_rules(require), min_rows, fail_if_worse, confidence)
     columns = Columns(
         actual, predicted, score, threshold, baseline, baseline_threshold, weight, frequency,
-        Classes(positive, negative, other), ignore_case,
+        Classes(positive, negative, other, predicted_positive, unanswered), ignore_case,
     )  # fmt: skip
     groupings, keys = _groupings([by] if isinstance(by, str | Key) else by or [])
     engine = engine_for(source, actual or "tp", scans_twice=bool(features))
@@ -147,7 +149,7 @@ def report(
         slices = find_slices(
             engine, actual, predicted, score=score, threshold=threshold, positive=positive,
             negative=negative, other=other, weight=weight, frequency=frequency, features=features,
-            metric=slice_metric,
+            metric=slice_metric, predicted_positive=predicted_positive, unanswered=unanswered,
         )  # fmt: skip
         searched = slices, slice_metric
     counted = count(engine, columns, keys)

@@ -11,13 +11,11 @@ from confmat_sql.sources.batches import Batches
 from confmat_sql.sources.text import dates
 from confmat_sql.sources.text.numbers import NumberReader
 from confmat_sql.sources.text.words import is_text, not_readable, tidied, without_missing
-from confmat_sql.vocabulary import NO_WORDS, YES_WORDS
+from confmat_sql.vocabulary import FLAGS
 
 TextKind = Literal["flags", "numbers", "dates", "text"]
 
-_FLAGS = dict.fromkeys(("true", "1", *YES_WORDS), True) | dict.fromkeys(
-    ("false", "0", *NO_WORDS), False
-)
+_FLAGS = FLAGS | {"true": True, "false": False}
 _SAMPLE_ROWS = 1_000
 
 

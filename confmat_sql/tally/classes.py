@@ -7,8 +7,9 @@ import polars as pl
 
 from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.sources.text.words import is_text, restore_type, tidied
-from confmat_sql.tally.labels import refuse_scores
+from confmat_sql.tally.meanings import refuse_unrelated
 from confmat_sql.tally.request import Request
+from confmat_sql.tally.spellings import BOOLEANS, canonical, is_number, readable
 
 MAX_CLASSES = 50_000
 ROLES = ("actual", "predicted")
@@ -31,12 +32,10 @@ def code_classes(
 ) -> Coded:
     """Give both columns one set of classes. `is_untyped` says that they come from a text file."""
     seen = [tally[role].drop_nulls().unique() for role in ROLES]
-    for role, values in zip(ROLES, seen, strict=True):
-        refuse_scores(request.fields[role].column, values)
-    as_text = is_untyped or not _have_a_common_type(*seen)
-    named = [_as_text(each, is_untyped) if as_text else each for each in seen]
-    if is_untyped:
-        named = _booleans_as_numbers(named)
+    columns = [request.fields[role].column for role in ROLES]
+    named = list(map(readable, columns, seen))
+    as_text = is_untyped or not _have_a_common_type(*named)
+    named = [_as_text(each, is_untyped) if as_text else each for each in named]
     both = pl.concat([each.to_frame("class") for each in named], how="vertical_relaxed").to_series()
     try:
         listed_ = pl.Series(
@@ -52,10 +51,11 @@ def code_classes(
             f"The labels {listed(chosen)} are not of the classes' type, {both.dtype}.\n"
             f"Fix: list classes such as {listed(both.unique().sort().to_list(), 3)}."
         ) from None
-    every = both.append(listed_)
+    every = pl.concat([both, listed_])
     if as_text:
-        every = _settle_case(every, ignore_case)
-        every = restore_type(every) if is_untyped else every
+        numbers = _as_numbers(every)
+        every = _settle_case(every, ignore_case) if numbers is None else numbers
+        every = _typed(every, numbers is not None) if is_untyped else every
     every = every.fill_nan(None) if every.dtype.is_float() else every
     classes = every.drop_nulls().unique().sort()
     places = every.rank("dense").cast(pl.Int32) - 1 if classes.len() else every.cast(pl.Int32)
@@ -66,6 +66,19 @@ def code_classes(
         tally = tally.with_columns((coded if values.len() else pl.lit(None, pl.Int32)).alias(role))
         start += values.len()
     return Coded(tally, classes, places[start:].drop_nulls().unique().to_list())
+
+
+def refuse_unrelated_columns(request: Request, coded: Coded) -> None:
+    """A model that uses none of the true classes has its own names for them."""
+    actual, predicted = (
+        {str(name): name for name in coded.classes.gather(coded.tally[role].drop_nulls().unique())}
+        for role in ROLES
+    )
+    columns = [request.fields[role].column for role in ROLES]
+    fix = (
+        "map the predictions to the names of the true classes; `matrix` shows which goes with which"
+    )
+    refuse_unrelated(columns[0], actual, columns[1], predicted, fix)
 
 
 def _have_a_common_type(first: pl.Series, second: pl.Series) -> bool:
@@ -88,14 +101,26 @@ def _as_text(values: pl.Series, is_untyped: bool) -> pl.Series:
     return text.replace("", None)
 
 
-def _booleans_as_numbers(columns: list[pl.Series]) -> list[pl.Series]:
-    """In a text file too, true beside numbers is 1."""
-    lower = [column.str.to_lowercase() for column in columns]
-    is_boolean = [column.is_in(["true", "false"]).all() for column in lower]
-    is_numeric = [column.str.contains(r"^-?\d+$").all() for column in lower]
-    if (is_boolean[0] and is_numeric[1]) or (is_boolean[1] and is_numeric[0]):
-        return [column.replace({"true": "1", "false": "0"}) for column in lower]
-    return columns
+def _as_numbers(names: pl.Series) -> pl.Series | None:
+    """If every class is a number, or true or false, one spelling for each. NA is then missing."""
+    labels = []
+    for name in names:
+        labels.append(label := canonical(name))
+        if label is not None and not is_number(label):
+            return None
+    spelled = pl.Series(names.name, labels, pl.String)
+    words = names.filter(spelled.is_not_null()).str.to_lowercase()
+    if words.is_empty():
+        return None
+    is_boolean = words.is_in(list(BOOLEANS)).all()
+    return spelled.replace(list(BOOLEANS.values()), list(BOOLEANS)) if is_boolean else spelled
+
+
+def _typed(names: pl.Series, are_numbers: bool) -> pl.Series:
+    """Classes from a text file, in the type that they spell."""
+    if are_numbers and names.str.contains(".", literal=True).any():
+        return names.cast(pl.Float64)
+    return restore_type(names)
 
 
 def _settle_case(names: pl.Series, ignore_case: bool | None) -> pl.Series:

@@ -38,6 +38,7 @@ class Dialect:
     single = "FLOAT"
     bigint = "BIGINT"
     infinity = "Infinity"
+    from_hex = "unhex('{}')"
     may_be_nan: tuple[Kind, ...] = (Kind.FLOAT32, Kind.FLOAT64)
 
     def kind_of(self, type_name: str) -> Kind:
@@ -66,6 +67,8 @@ class Dialect:
         """A label, as it came back from the engine."""
         if isinstance(value, bool):
             return "TRUE" if value else "FALSE"
+        if isinstance(value, bytes):
+            return self.from_hex.format(value.hex())
         if isinstance(value, float):
             return self.number(value)
         return str(value) if isinstance(value, int | Decimal) else self.text(str(value))

@@ -13,8 +13,10 @@ from confmat_sql.tally import checks
 from confmat_sql.tally.curves import Curve
 from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
-from confmat_sql.tally.labels import MAX_SPELLINGS, canonical, refuse_unclear
+from confmat_sql.tally.labels import MAX_SPELLINGS
+from confmat_sql.tally.meanings import LabelColumn, as_flags
 from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.spellings import canonical
 from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
@@ -73,7 +75,7 @@ class SqlEngine(Engine):
         counted = checked_amounts(counted, request)
         for role, field in request.fields.items():
             if self._stray_test(field) and _STRAY in map(canonical, counted[role].unique()):
-                self._refuse_strays(field)
+                self._refuse_strays(role, field)
                 # They were flags after all, with much padding.
                 fields = {**request.fields, role: Label(field.column, MAX_SPELLINGS)}
                 return self.tally(replace(request, fields=fields))
@@ -100,14 +102,19 @@ class SqlEngine(Engine):
             return f"{self.number(field.column)} NOT IN (0, 1)"
         return f"LENGTH({column}) > 5" if kind is Kind.TEXT else None
 
-    def _refuse_strays(self, field: Field) -> None:
+    def _refuse_strays(self, role: str, field: Field) -> None:
         strays = Step({"cm_stray": self.column(field.column)}, self._stray_test(field), limit=5)
         # There are none to show if the value was itself a 2, or if the source reads only once.
-        refuse_unclear(field.column, pl.Series([*self.run([strays]).to_series()] or [_STRAY]))
+        values = pl.Series([*self.run([strays]).to_series()] or [_STRAY])
+        option = "positive" if role == "actual" else "predicted_positive"
+        as_flags(LabelColumn(field.column, values), option)
 
     def curve(
         self, request: Request, meanings: pl.DataFrame, keys: pl.DataFrame, height: int
     ) -> Curve:
+        # The meanings are of the labels as stored, so none may be replaced here.
+        actual = Label(request.fields["actual"].column, MAX_SPELLINGS)
+        request = replace(request, fields={**request.fields, "actual": actual})
         return SqlCurve(self.dialect, self._answer, self.rows(request), request, meanings)
 
     def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:

@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO __cm_flag(x) AS CASE
     WHEN typeof(x) = 'BOOLEAN' OR __cm_is_integer(x) THEN x::BOOLEAN
     WHEN CASE
         WHEN __cm_is_float(x) THEN TRY_CAST(x AS DOUBLE) IN (0, 1) AND __cm_is_known(x)
-        ELSE TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
+        ELSE typeof(x) <> 'BLOB' AND TRY_CAST(x::VARCHAR AS BOOLEAN) IS NOT NULL
     END THEN x::BOOLEAN
     WHEN __cm_canonical(x) IS NOT NULL
     THEN coalesce(TRY_CAST(__cm_canonical(x) AS BOOLEAN), __cm_unclear(alias(x), x::VARCHAR))

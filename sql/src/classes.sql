@@ -2,10 +2,10 @@
 -- confmat_sql/tally/classes.py states the same rules for reading classes.
 
 CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(CASE
-    WHEN typeof(x) <> 'VARCHAR' AND typeof(x) NOT LIKE 'ENUM%'
-    THEN regexp_replace(nullif(x::VARCHAR, 'nan'), '^(-?\d+)\.0*$', '\1')
-    WHEN ignore_case THEN lower(__cm_trim(x::VARCHAR))
-    ELSE __cm_trim(x::VARCHAR)
+    WHEN typeof(x) NOT IN ('VARCHAR', 'BLOB') AND typeof(x) NOT LIKE 'ENUM%'
+    THEN regexp_replace(nullif(nullif(x::VARCHAR, 'nan'), '-nan'), '^(-?\d+)\.0*$', '\1')
+    WHEN ignore_case THEN lower(__cm_trim(__cm_text(x)))
+    ELSE __cm_trim(__cm_text(x))
 END, '');
 
 -- A class in the type that suits both columns, `a` and `p`.
@@ -31,14 +31,42 @@ CREATE OR REPLACE MACRO __cm_few_classes(name, classes) AS CASE
     ELSE __cm_unquoted(coalesce(name, '')) AND __cm_not_scores(name, coalesce(classes, []))
 END;
 
--- Returns the tally with both columns' classes cleaned, and NULL where they are missing.
-CREATE OR REPLACE MACRO __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case) AS TABLE
-WITH __cm_tallied AS MATERIALIZED (
+-- If every class is a number, or true or false, one spelling for each. NA is then missing.
+CREATE OR REPLACE MACRO __cm_respelled(class, spelling) AS CASE
+    WHEN spelling IS NULL THEN class
+    WHEN spelling = 'numbers' THEN cast_to_type(__cm_canonical(class), class)
+    ELSE cast_to_type(TRY_CAST(__cm_canonical(class) AS BOOLEAN)::VARCHAR, class)
+END;
+
+-- Returns the tally with both columns' classes cleaned, and NULL where they are missing. A row that
+-- is_complete counts. If its prediction is NULL, it is a miss of its true class.
+CREATE OR REPLACE MACRO __cm_pairs(
+    source, "by", actual, predicted, weight, frequency, ignore_case, unanswered, allows_unrelated := false
+) AS TABLE
+WITH __cm_cleaned AS MATERIALIZED (
     SELECT
         t.segment, t.row_count, t.weight, t.squares, t.names,
         __cm_class(t.actual, t.actual, t.predicted, ignore_case) AS actual,
         __cm_class(t.predicted, t.actual, t.predicted, ignore_case) AS predicted
     FROM __cm_tally(source, "by", actual, predicted, NULL, false, NULL, NULL, weight, frequency, false, true) AS t
+),
+__cm_spelling AS (
+    SELECT CASE
+        WHEN bool_and(lower(class) IN ('true', 'false')) THEN 'booleans'
+        WHEN bool_and(regexp_full_match(label, __cm_number_pattern())) THEN 'numbers'
+    END AS spelling
+    FROM (
+        SELECT class, __cm_canonical(class) AS label FROM (
+            SELECT DISTINCT unnest([t.actual, t.predicted])::VARCHAR AS class
+            FROM __cm_cleaned AS t WHERE typeof(t.actual) = 'VARCHAR'
+        )
+    ) WHERE label IS NOT NULL
+),
+__cm_tallied AS MATERIALIZED (
+    SELECT t.* REPLACE (
+        __cm_respelled(t.actual, s.spelling) AS actual, __cm_respelled(t.predicted, s.spelling) AS predicted
+    ), s.spelling
+    FROM __cm_cleaned AS t, __cm_spelling AS s
 ),
 __cm_seen AS (
     SELECT
@@ -59,12 +87,20 @@ __cm_passed AS (
     SELECT true AS passed FROM __cm_seen, __cm_clash
     WHERE CASE
         WHEN NOT (__cm_few_classes(names[1], actuals) AND __cm_few_classes(names[2], predictions)) THEN false
-        WHEN twins IS NULL THEN true
-        ELSE error('The classes ' || __cm_listed(twins) || ' differ only by case. Fix: pass'
-            || ' ignore_case := true to merge them, or false not to.')
+        WHEN twins IS NOT NULL THEN error('The classes ' || __cm_listed(twins) || ' differ only by case.'
+            || ' Fix: pass ignore_case := true to merge them, or false not to.')
+        WHEN NOT allows_unrelated AND len(actuals) > 1 AND len(predictions) > 1
+         AND NOT list_has_any(actuals, predictions)
+        THEN error('Columns ' || names[1] || ' and ' || names[2] || ' have no class in common: one holds '
+            || __cm_listed(actuals) || ', and the other ' || __cm_listed(predictions) || '. Fix: map the'
+            || ' predictions to the names of the true classes; cm_matrix shows which goes with which.')
+        ELSE true
     END
 )
-SELECT t.* EXCLUDE (names) FROM __cm_tallied AS t, __cm_passed;
+SELECT
+    t.* EXCLUDE (names),
+    t.actual IS NOT NULL AND (__cm_counts_as_wrong(unanswered) OR t.predicted IS NOT NULL) AS is_complete
+FROM __cm_tallied AS t, __cm_passed;
 
 -- Returns segment, actual, predicted, n and share, for the non-empty cells.
 CREATE OR REPLACE MACRO __cm_matrix(cells, way) AS TABLE
@@ -73,7 +109,7 @@ SELECT
         CASE way WHEN 'actual' THEN actual WHEN 'predicted' THEN predicted END) AS share
 FROM (
     SELECT segment, actual, predicted, __cm_sum(weight) AS n
-    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL GROUP BY ALL
+    FROM query_table(cells) WHERE is_complete GROUP BY ALL
 );
 
 -- Returns each segment's size, even where all its rows are missing.
@@ -81,18 +117,18 @@ CREATE OR REPLACE MACRO __cm_segment_sizes(cells) AS TABLE
 SELECT
     segment, __cm_sum(weight, is_complete) AS n, __cm_sum(squares, is_complete) AS squares,
     __cm_sum(row_count, is_complete) AS row_count, __cm_sum(row_count, NOT is_complete) AS missing
-FROM (SELECT *, actual IS NOT NULL AND predicted IS NOT NULL AS is_complete FROM query_table(cells))
-GROUP BY segment;
+FROM query_table(cells) GROUP BY segment;
 
 -- Returns each class's cells against the rest. A row is counted for its two classes only, and tn
--- is what remains, so the work follows the non-empty cells.
-CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE
+-- is what remains, so the work follows the non-empty cells. Rows without a prediction are the false
+-- positives of a class NULL, which kappa and MCC need.
+CREATE OR REPLACE MACRO __cm_class_cells(cells) AS TABLE
 WITH __cm_sides AS (
     SELECT
         segment, weight, squares, row_count,
         unnest(CASE WHEN actual = predicted THEN [actual] ELSE [actual, predicted] END) AS class,
         unnest(CASE WHEN actual = predicted THEN ['tp'] ELSE ['fn', 'fp'] END) AS cell
-    FROM query_table(cells) WHERE actual IS NOT NULL AND predicted IS NOT NULL
+    FROM query_table(cells) WHERE is_complete
 ),
 __cm_classes AS (
     SELECT
@@ -103,7 +139,7 @@ __cm_classes AS (
     FROM __cm_sides GROUP BY ALL
 )
 SELECT
-    c.* EXCLUDE (own_rows), s.missing,
+    c.* EXCLUDE (own_rows), s.missing, s.row_count AS complete_rows,
     -- Weights would leave a rounding error where there is no row at all.
     CASE WHEN own_rows = s.row_count THEN 0 ELSE greatest(s.n - tp - fn - fp, 0) END AS tn,
     CASE WHEN own_rows = s.row_count THEN 0
@@ -111,27 +147,35 @@ SELECT
 FROM __cm_classes AS c
 JOIN __cm_segment_sizes(cells) AS s ON c.segment IS NOT DISTINCT FROM s.segment;
 
+CREATE OR REPLACE MACRO __cm_per_class(cells) AS TABLE FROM __cm_class_cells(cells) WHERE class IS NOT NULL;
+
 -- Returns each segment's n, missing, classes, accuracy, kappa, mcc, and the list `averages`.
 CREATE OR REPLACE MACRO __cm_average(cells, way, names, chosen) AS TABLE
 WITH __cm_sizes AS MATERIALIZED (FROM __cm_segment_sizes(cells)),
 __cm_seen AS MATERIALIZED (
     SELECT segment, class, tp::DOUBLE AS tp, fn::DOUBLE AS fn, fp::DOUBLE AS fp, tn::DOUBLE AS tn
-    FROM __cm_per_class(cells)
+    FROM __cm_class_cells(cells)
 ),
 -- The K-class formulas, written as sums over the classes' cells, where a zero stays exactly zero.
 __cm_overall AS (
     SELECT
-        segment, count(*) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
+        segment, count(class) AS classes, sum(tp) / sum(tp + fn) AS accuracy,
         sum(tp * tn - fp * fn) / nullif(sum((tp + fp) * (fp + tn)), 0) AS kappa,
         sum(tp * tn - fp * fn)
             / nullif(sqrt(sum((tp + fp) * (fn + tn)) * sum((tp + fn) * (fp + tn))), 0) AS mcc
     FROM __cm_seen GROUP BY segment
 ),
 __cm_averaged AS (
-    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen WHERE chosen IS NULL
+    SELECT segment, class::VARCHAR AS class, tp, fn, fp, tn FROM __cm_seen
+    WHERE chosen IS NULL AND class IS NOT NULL
     UNION ALL
     SELECT s.segment, s.class, coalesce(tp, 0), coalesce(fn, 0), coalesce(fp, 0), coalesce(tn, s.n)
-    FROM (SELECT segment, n, unnest(chosen::VARCHAR[]) AS class FROM __cm_sizes WHERE n > 0) AS s
+    FROM (
+        SELECT DISTINCT segment, n, __cm_respelled(name, spelling) AS class
+        FROM __cm_sizes, (SELECT unnest(chosen::VARCHAR[]) AS name),
+            (SELECT any_value(spelling) AS spelling FROM query_table(cells))
+        WHERE n > 0
+    ) AS s
     LEFT JOIN __cm_seen AS c ON c.segment IS NOT DISTINCT FROM s.segment AND c.class::VARCHAR = s.class
 ),
 __cm_pooled AS (
@@ -159,9 +203,11 @@ LEFT JOIN __cm_averages AS a ON s.segment IS NOT DISTINCT FROM a.segment;
 -- Returns the keys, actual, predicted and n, for the non-empty cells. `normalize` adds share.
 CREATE OR REPLACE MACRO cm_matrix(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    normalize := NULL, wide := false
+    normalize := NULL, wide := false, unanswered := 'missing'
 ) AS TABLE
-WITH __cm_cells AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+WITH __cm_cells AS (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered, true)
+),
 __cm_found AS (FROM __cm_matrix('__cm_cells', normalize))
 FROM query(CASE
     WHEN wide THEN error('A macro''s columns cannot depend on the data. Fix: leave out wide, and write'
@@ -180,10 +226,10 @@ END);
 -- Returns the keys, class, and what cm_evaluate gives for that class against the rest.
 CREATE OR REPLACE MACRO cm_per_class(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    metrics := NULL, confidence := NULL
+    metrics := NULL, confidence := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS MATERIALIZED (
-    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered)
 ),
 __cm_found AS (FROM __cm_per_class('__cm_cells'))
 FROM query(__cm_result(
@@ -198,9 +244,11 @@ CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
 -- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.
 CREATE OR REPLACE MACRO cm_average(
     source, actual, predicted, "by" := NULL, weight := NULL, frequency := NULL, ignore_case := NULL,
-    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL
+    how := 'macro', metrics := ['precision', 'recall', 'f1'], labels := NULL, unanswered := 'missing'
 ) AS TABLE
-WITH __cm_pairs_ AS (FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case)),
+WITH __cm_pairs_ AS (
+    FROM __cm_pairs(source, "by", actual, predicted, weight, frequency, ignore_case, unanswered)
+),
 __cm_cells AS MATERIALIZED (
     SELECT p.* REPLACE (
         __cm_class_text(p.actual, false) AS actual, __cm_class_text(p.predicted, false) AS predicted

@@ -128,7 +128,8 @@ FROM __cm_corrected;
 CREATE OR REPLACE MACRO cm_compare(
     source, actual, baseline, candidate, threshold := NULL, "by" := NULL, positive := NULL,
     negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := ['accuracy', 'recall', 'specificity', 'precision'], confidence := 0.95
+    metrics := ['accuracy', 'recall', 'specificity', 'precision'], confidence := 0.95,
+    predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_decoded(
@@ -137,7 +138,7 @@ WITH __cm_cells AS (
         positive, negative, other, weight, frequency,
         CASE WHEN len(__cm_list(threshold)) <= 2 THEN true
             ELSE error('threshold is one value, or a pair: the baseline''s and the candidate''s.') END,
-        has_candidate := true
+        has_candidate := true, predicted_positive := predicted_positive, unanswered := unanswered
     )
 ),
 __cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))

@@ -7,7 +7,8 @@ CREATE OR REPLACE MACRO __cm_sum(amount, condition := true) AS
 -- Returns segment, the cells, missing, each cell's sum of squared weights, and the number of rows
 -- in the rarer class.
 CREATE OR REPLACE MACRO __cm_segment_cells(
-    source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency
+    source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+    predicted_positive, unanswered
 ) AS TABLE
 SELECT
     t.segment,
@@ -32,7 +33,8 @@ FROM __cm_decoded(
          AND __cm_omitted(score) = __cm_omitted(threshold) THEN true
         ELSE error('Pass either predicted, or both score := and threshold :=. There is no default'
             || ' threshold: 0.5 means nothing for logits or deciles.')
-    END
+    END,
+    predicted_positive := predicted_positive, unanswered := unanswered
 ) AS t
 GROUP BY t.segment;
 
@@ -73,10 +75,11 @@ CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, confidence, total) AS __c
 CREATE OR REPLACE MACRO cm_evaluate(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := NULL, confidence := NULL, total := false
+    metrics := NULL, confidence := NULL, total := false, predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 )
 FROM query(__cm_evaluation("by", metrics, confidence, total));

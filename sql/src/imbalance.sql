@@ -34,11 +34,12 @@ FROM __cm_adjusted;
 CREATE OR REPLACE MACRO cm_imbalance(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    prevalence := NULL, confidence := NULL
+    prevalence := NULL, confidence := NULL, predicted_positive := NULL, unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS MATERIALIZED (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 ),
 __cm_both AS (
     SELECT c.*, i.* EXCLUDE (segment)
@@ -108,11 +109,13 @@ FROM __cm_corners;
 CREATE OR REPLACE MACRO cm_explain(
     source, actual, predicted := NULL, score := NULL, threshold := NULL, "by" := NULL,
     positive := NULL, negative := NULL, other := NULL, weight := NULL, frequency := NULL,
-    metrics := ['accuracy', 'precision', 'npv', 'f1'], reference := NULL
+    metrics := ['accuracy', 'precision', 'npv', 'f1'], reference := NULL, predicted_positive := NULL,
+    unanswered := 'missing'
 ) AS TABLE
 WITH __cm_cells AS (
     FROM __cm_segment_cells(
-        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency)
+        source, "by", actual, predicted, score, threshold, positive, negative, other, weight, frequency,
+        predicted_positive, unanswered)
 ),
 __cm_marked AS MATERIALIZED (
     SELECT c.*, reference IS NULL OR c.key_texts IS NOT DISTINCT FROM __cm_list(reference) AS is_reference

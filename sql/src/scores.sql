@@ -128,7 +128,7 @@ WITH __cm_checked AS MATERIALIZED (
 ),
 __cm_input AS (
     SELECT
-        s.*, __cm_decode(actual, 1, __cm_m, positive) AS __cm_actual, __cm_number(score) AS __cm_score,
+        s.*, __cm_decode(actual, 1, __cm_m, positive IS NULL) AS __cm_actual, __cm_number(score) AS __cm_score,
         coalesce(__cm_number(frequency)::BIGINT, 1) AS __cm_repeats,
         struct_extract(
             {plain: 1, weighted: __cm_number(weight)},

@@ -11,20 +11,27 @@ CREATE OR REPLACE MACRO __cm_is_float(x) AS typeof(x) IN ('FLOAT', 'DOUBLE');
 
 CREATE OR REPLACE MACRO __cm_trim(x) AS regexp_replace(x, '^[\s\pZ]+|[\s\pZ]+$', '', 'g');
 
--- One spelling per label: ' Spam' is 'spam'; 1, 1.0 and true are '1'; a missing label is NULL.
+-- A label as text. Bytes are UTF-8.
+CREATE OR REPLACE MACRO __cm_text(x) AS
+    CASE WHEN typeof(x) = 'BLOB' THEN decode(x::VARCHAR::BLOB) ELSE x::VARCHAR END;
+
+-- One spelling per label: ' Spam' is 'spam'; 1, +1, 1.0 and true are '1'; a missing label is NULL.
 CREATE OR REPLACE MACRO __cm_canonical(x) AS
-    list_transform(
-        [regexp_replace(lower(__cm_trim(x::VARCHAR)), '^(-?\d+)(\.0*|,00?)$', '\1')],
-        lambda __cm_text: CASE
-            WHEN __cm_text = 'true' THEN '1'
-            WHEN __cm_text IN ('false', '-0') THEN '0'
-            WHEN __cm_text NOT IN ('', 'na', 'n/a', 'null', 'nan', '-nan') THEN __cm_text
-        END
-    )[1];
+    list_transform([lower(__cm_trim(nfc_normalize(__cm_text(x))))], lambda __cm_label: regexp_replace(
+        CASE
+            WHEN __cm_label = 'true' THEN '1'
+            WHEN __cm_label = 'false' THEN '0'
+            WHEN regexp_full_match(__cm_label, __cm_whole_number_pattern())
+            THEN regexp_extract(__cm_label, __cm_whole_number_pattern(), 1)
+            WHEN regexp_full_match(__cm_label, __cm_number_pattern())
+            THEN regexp_replace(TRY_CAST(__cm_label AS DOUBLE)::VARCHAR, '\.0$', '')
+            WHEN NOT list_contains(__cm_missing_words(), __cm_label) THEN __cm_label
+        END, '^-0$', '0'
+    ))[1];
 
 -- A DOUBLE, where text that means missing is NULL.
 CREATE OR REPLACE MACRO __cm_double(x) AS CASE
-    WHEN typeof(x) <> 'VARCHAR' OR lower(trim(x::VARCHAR)) NOT IN ('', 'na', 'n/a', 'null')
+    WHEN typeof(x) <> 'VARCHAR' OR NOT list_contains(__cm_missing_words(), lower(trim(x::VARCHAR)))
     THEN x::DOUBLE
 END;
 
@@ -62,7 +69,8 @@ END;
 CREATE OR REPLACE MACRO __cm_unclear(name, seen) AS CASE WHEN __cm_unquoted(name) THEN error(
     'Column ' || name || ' does not hold true/false, yes/no or 0/1, so the positive class is'
     || ' unclear. Values seen: ' || seen || '. Fix: name the class that you detect, as in'
-    || ' positive := ''spam'' or label = ''spam''; for scores, use cm_predict(score, threshold).'
+    || ' positive := ''spam'', predicted_positive := ''LABEL_1'' or label = ''spam''; for many classes,'
+    || ' use cm_per_class, cm_average or cm_matrix; for scores, use cm_predict(score, threshold).'
 ) END;
 
 CREATE OR REPLACE MACRO __cm_bad_weight(name, value) AS error(

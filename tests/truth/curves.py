@@ -221,3 +221,23 @@ CASES = [
     best("two aims", TIED, "one aim", maximize="f1", minimize="fp"),
     best("not a rule", TIED, "recall >= 0.8", maximize="f1", require=["precision"]),
 ]
+
+PADDED = {"t": ["true", "false", "false "], "s": [0.6, 0.1, 0.9]}
+CASES += [
+    case("padded flags", PADDED, {"n": 3, "roc_auc": 0.5}, "auc"),
+    case(
+        "padded flags",
+        PADDED,
+        {"threshold": 0.6, "fp": 1, "tn": 1},
+        "best_threshold",
+        maximize="f1",
+    ),
+    case(
+        "bytes",
+        {"t": [b"good", b"bad", b"bad"], "s": PADDED["s"]},
+        {"n": 3, "roc_auc": 0.5},
+        "auc",
+        needs_types=True,
+        positive="good",
+    ),
+]

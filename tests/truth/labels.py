@@ -69,9 +69,6 @@ CASES = [
         positive="spam",
     ),
     case("a word beside flags", {"t": MAIL, "p": FLAGS}, cells(1, 2, 1, 1), positive="spam"),
-    case(
-        "a word beside 0/1", {"t": MAIL, "p": [1, 0, 0, 1, 0]}, cells(1, 2, 1, 1), positive="spam"
-    ),
     case("flags beside a word", {"t": FLAGS, "p": MAIL}, cells(1, 1, 2, 1), positive="spam"),
     case(
         "a number beside flags", {"t": ONE_AND_TWO["t"], "p": FLAGS}, cells(1, 2, 1, 1), positive=2
@@ -127,4 +124,141 @@ CASES = [
 CASES += [
     case("ids as flags", {"t": ["yes", "user 123456"], "p": [1, 0]}, "user 123456"),
     case("a 2 in text", {"t": ["1", "2"], "p": [1, 0]}, "2"),
+]
+
+# Class ids in alphabetical order: 0 is fraud.
+IDS = {"t": ["fraud", "fraud", "fraud", "ok", "ok"], "p": [0, 0, 1, 1, 0]}
+NAMED_IDS = {"t": [1, 1, 0, 0, 0], "p": ["LABEL_0", "LABEL_0", "LABEL_1", "LABEL_1", "LABEL_1"]}
+THREE_KINDS = {"t": ["spam", "ham", "promo"], "p": ["spam", "ham", "promo"]}
+OWN_NAMES = {"positive": "spam", "negative": "ham", "other": "missing", "predicted_positive": "a"}
+YES_NO = {"t": ["yes", "yes", "no"], "p": [1, 0, 0]}
+SILENT = {"id": range(6), "t": [1, 1, 0, 0, 0, None], "p": [1, None, None, None, 0, None]}
+CASES += [
+    case("a word beside 0/1", IDS, "(?s)cannot occur.*predicted_positive", positive="fraud"),
+    case("each column's own name", IDS, cells(2, 1, 1, 1), positive="fraud", predicted_positive=0),
+    case(
+        "0/1 beside a word", NAMED_IDS, "(?s)cannot occur.*predicted_positive", positive="LABEL_0"
+    ),
+    case("flags beside names", NAMED_IDS, "(?s)unclear.*predicted_positive"),
+    case("only the model's name", NAMED_IDS, cells(2, 0, 0, 3), predicted_positive="label_0"),
+    case("both names", NAMED_IDS, cells(3, 0, 0, 2), positive=0, predicted_positive="LABEL_1"),
+    case("a typo in the model's name", NAMED_IDS, "never occurs", predicted_positive="LABEL1"),
+    case(
+        "the model's name for Booleans",
+        {"t": MAIL, "p": FLAGS},
+        cells(2, 1, 1, 1),
+        positive="spam",
+        predicted_positive=False,
+    ),
+    case(
+        "the model's name against the rest",
+        {"t": [1, 1, 0], "p": ["a", "b", "c"]},
+        cells(1, 1, 0, 1),
+        predicted_positive="a",
+        other="negative",
+    ),
+    case(
+        "a third prediction under the model's own names",
+        {"t": ["spam", "ham", "?"], "p": ["a", "b", "c"]},
+        "(?i)make the other predictions null",
+        **OWN_NAMES,
+    ),
+    case(
+        "a third true label beside the model's own names",
+        {"t": ["spam", "ham", "?"], "p": ["a", "b", "b"]},
+        cells(1, 0, 0, 1, 1),
+        **OWN_NAMES,
+    ),
+    case(
+        "scores have no name for the class",
+        {"t": [1], "s": [0.9]},
+        "scores have none",
+        threshold=0.5,
+        predicted_positive=1,
+    ),
+    case(
+        "other names against the rest",
+        {"t": MAIL, "p": NAMED_IDS["p"]},
+        "(?s)no class in common.*predicted_positive",
+        positive="spam",
+        other="negative",
+    ),
+    case("yes beside 0/1", YES_NO, cells(1, 1, 0, 1)),
+    case("yes named beside 0/1", YES_NO, cells(1, 1, 0, 1), positive="yes"),
+    case("no named beside 0/1", YES_NO, "predicted_positive", positive="no"),
+    case("a typo against the rest", THREE_KINDS, "never occurs", positive="spma", other="negative"),
+    case(
+        "a typo with strays missing",
+        THREE_KINDS,
+        "never occurs",
+        positive="spma",
+        negative="ham",
+        other="missing",
+    ),
+    case(
+        "a typo beside scores",
+        {"t": THREE_KINDS["t"], "s": [0.9, 0.1, 0.1]},
+        "never occurs",
+        threshold=0.5,
+        positive="spma",
+        other="negative",
+    ),
+    case(
+        "a class that only the model names",
+        {"t": ["ham", "promo"], "p": ["spam", "ham"]},
+        cells(0, 0, 1, 1),
+        positive="spam",
+        other="negative",
+    ),
+    case(
+        "bytes",
+        {"t": [b"good", "b\u00e4d".encode(), b"good"], "p": ["good", "good", "b\u00e4d"]},
+        cells(1, 1, 1, 0),
+        needs_types=True,
+        positive="good",
+    ),
+    case("bytes as flags", {"t": [b"yes", b"0"], "p": [1, 1]}, cells(1, 0, 1, 0), needs_types=True),
+    case(
+        "numbers as writers spell them",
+        {"t": ["+1", "1.000000000000000000e+00", "0e0", "-0.0"], "p": [1, 0, 1, 0]},
+        cells(1, 1, 1, 1),
+    ),
+    case(
+        "a signed class against the rest",
+        {"t": ["+1", "-1", "+2"], "p": ["1", "1", "2"]},
+        cells(1, 0, 1, 1),
+        positive=1,
+        other="negative",
+    ),
+    case("codes", {"t": ["01", "1"], "p": ["1", "1"]}, cells(0, 1, 0, 1), positive="01"),
+    case(
+        "errors of a spreadsheet, and -nan",
+        {"t": ["#DIV/0!", "-nan", "1"], "p": [1] * 3},
+        cells(1, 0, 0, 0, 2),
+    ),
+    case(
+        "scores that mean missing",
+        {"t": [1] * 3, "s": ["#N/A", "-nan", "0.9"]},
+        cells(1, 0, 0, 0, 2),
+        threshold=0.5,
+    ),
+    case("unanswered is missing", SILENT, cells(1, 0, 0, 1, 4), unanswered="missing"),
+    case("unanswered is wrong", SILENT, cells(1, 1, 2, 1, 1), unanswered="wrong"),
+    case(
+        "no score is wrong",
+        {"t": SILENT["t"], "s": [0.9, NAN, None, NAN, 0.1, None], "w": [1, 2, 3, None, 4, 5]},
+        cells(1.0, 2.0, 3.0, 4.0, 2),
+        threshold=0.5,
+        unanswered="wrong",
+    ),
+    case(
+        "a refusal is wrong",
+        STRAY,
+        cells(1, 2, 2, 0),
+        positive="spam",
+        negative="ham",
+        other="missing",
+        unanswered="wrong",
+    ),
+    case("an unknown way to count unanswered rows", SILENT, "worng", unanswered="worng"),
 ]

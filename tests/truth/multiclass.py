@@ -215,3 +215,96 @@ CASES = [
     case("empty", EMPTY, [], "per_class"),
     case("empty", EMPTY, [], "matrix"),
 ]
+
+IDS = {"t": [0, 1, 2, 2], "p": ["LABEL_0", "LABEL_1", "LABEL_2", "LABEL_1"]}
+SILENT = {"id": range(5), "t": ["a", "a", "b", "b", None], "p": ["a", None, "b", "a", None]}
+CASES += [
+    case("no class in common", IDS, "no class in common", "average"),
+    case("no class in common", IDS, "no class in common", "per_class"),
+    case("no class in common", IDS, [{"predicted": f"LABEL_{i}"} for i in "0112"], "matrix"),
+    case(
+        "always one wrong class", {"t": list("ab"), "p": list("cc")}, {"accuracy": 0.0}, "average"
+    ),
+    case(
+        "signed numbers",
+        {"t": ["+1", "-1", "+1", "+1"], "p": ["1", "-1", "-1", "1"]},
+        {"classes": 2, "accuracy": 0.75},
+        "average",
+    ),
+    case(
+        "numbers however they are spelled",
+        {"t": ["1.0", "2.50", "3e0"], "p": [1.0, 2.5, 3.0]},
+        {"classes": 3, "accuracy": 1.0},
+        "average",
+    ),
+    case(
+        "chosen numbers however they are spelled",
+        {"t": ["+1", "2"], "p": ["1", "1"]},
+        {"recall": 1.0, "precision": 0.5},
+        "average",
+        labels=["+1"],
+    ),
+    case(
+        "NA among numbers",
+        {"t": ["1", "NA", "2", "3"], "p": ["1", "2", "nan", "3"]},
+        {"n": 2, "missing": 2, "classes": 2},
+        "average",
+    ),
+    case(
+        "NA among Booleans",
+        {"t": ["TRUE", "NA", "FALSE"], "p": ["true", "true", "true"]},
+        {"n": 2, "missing": 1, "accuracy": 0.5},
+        "average",
+    ),
+    case(
+        "a leading zero makes text",
+        {"t": ["07", "7", "8"], "p": ["7", "7", "8"]},
+        {"classes": 3, "accuracy": 2 / 3},
+        "average",
+    ),
+    case(
+        "bytes",
+        {"t": [b"a", "\u00e9".encode()], "p": ["a", "\u00e9"]},
+        [pair("a", "a", 1), pair("\u00e9", "\u00e9", 1)],
+        "matrix",
+        needs_types=True,
+    ),
+    case(
+        "unanswered is a miss",
+        SILENT,
+        [one("a", 1, 1, 1, 1, 1), one("b", 1, 1, 0, 2, 1)],
+        "per_class",
+        unanswered="wrong",
+    ),
+    case(
+        # Chance agreement is (2 * 2 + 2 * 1) / 16, and the predictions' counts are 2, 1 and 1.
+        "unanswered adds no class",
+        SILENT,
+        {"n": 4, "missing": 1, "classes": 2, "accuracy": 0.5, "precision": 0.75, "recall": 0.5}
+        | {"kappa": 0.2, "mcc": 2 / sqrt((16 - 6) * (16 - 8))},
+        "average",
+        unanswered="wrong",
+    ),
+    case(
+        "unanswered has no predicted class",
+        SILENT,
+        [pair("a", "a", 1), pair("a", None, 1), pair("b", "a", 1), pair("b", "b", 1)],
+        "matrix",
+        unanswered="wrong",
+    ),
+    case(
+        "unanswered is the last column",
+        SILENT,
+        [{"a": 1, "b": 0, "unanswered": 1}, {"a": 1, "b": 1, "unanswered": 0}],
+        "matrix",
+        unanswered="wrong",
+        wide=True,
+    ),
+    case(
+        "a formula named like a column",
+        THREE,
+        "rename the formula",
+        "average",
+        metrics={"kappa": "recall"},
+    ),
+]

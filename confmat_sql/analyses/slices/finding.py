@@ -18,7 +18,7 @@ from confmat_sql.catalogue.selection import select_metrics
 from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.keys import By
-from confmat_sql.tally.labels import Classes, LabelValue
+from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source, engine_for
 
 _CONDITIONS = pl.List(pl.Struct({"column": pl.String, "value": pl.String}))
@@ -35,6 +35,8 @@ def find_slices(
     positive: LabelValue | None = None,
     negative: LabelValue | None = None,
     other: str | None = None,
+    predicted_positive: LabelValue | None = None,
+    unanswered: Unanswered = "missing",
     weight: str | None = None,
     frequency: str | None = None,
     metric: str = "error_rate",
@@ -67,7 +69,7 @@ def find_slices(
         raise InputError(
             f"{quoted(metric)} is not a proportion with a worse direction.\nFix: pass one of {names}."
         )
-    classes = Classes(positive, negative, other)
+    classes = Classes(positive, negative, other, predicted_positive, unanswered)
     fields = {
         "actual": classes.field(column_name("actual", actual)),
         "predicted": prediction_field(predicted, score, threshold, classes),

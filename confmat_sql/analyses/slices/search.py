@@ -13,9 +13,9 @@ from confmat_sql.analyses.slices.features import SAMPLE_ROWS, Feature, feature_o
 from confmat_sql.analyses.slices.fisher import Numbers, log_tail
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.errors import InputError
-from confmat_sql.tally.labels import Classes, is_positive
+from confmat_sql.tally.labels import Classes
 from confmat_sql.tally.polars_engine import PolarsEngine
-from confmat_sql.tally.request import Label, Request
+from confmat_sql.tally.request import Request
 
 LEVEL = 0.05
 MAX_COMBINATIONS = 50_000
@@ -66,12 +66,9 @@ def search(
     _refuse_over(MAX_STEPS, len(groups) * height, "steps")
     cubes = Cubes(sizes, groups, depth)
     coded = Request([each.key for each in features], request.fields, frequency=request.frequency)
-    flags = [
-        is_positive(pl.col(role), meanings[role]) if isinstance(field, Label) else pl.col(role)
-        for role, field in request.fields.items()
-    ]
+    cell = 2 * (~pl.col("actual")).cast(pl.UInt8) + (~pl.col("predicted")).cast(pl.UInt8)
     for rows in engine.rows(coded):
-        rows = rows.with_columns(cell=2 * (~flags[0]).cast(pl.UInt8) + (~flags[1]).cast(pl.UInt8))
+        rows = classes.decode_by(meanings, coded, rows).with_columns(cell=cell)
         rows = rows.drop_nulls("cell") if rows["cell"].has_nulls() else rows
         codes = [
             each.codes(rows[name]) for each, name in zip(features, coded.key_columns, strict=True)

@@ -52,6 +52,7 @@ class Postgres(Quoting):
     drivers: tuple[str, ...] = ("psycopg", "psycopg2", "pg8000")
     schemes: tuple[str, ...] = ("postgresql+psycopg", "postgresql", "postgres")
     double, single = "DOUBLE PRECISION", "REAL"
+    from_hex = "decode('{}', 'hex')"
     may_be_nan = (*Dialect.may_be_nan, Kind.DECIMAL)
     type_codes: ClassVar = {
         16: "boolean", 20: "bigint", 21: "smallint", 23: "integer", 25: "text", 700: "real", 701: "double",
@@ -73,11 +74,13 @@ class Redshift(Postgres):
         ("redshift+redshift_connector", "redshift"),
     )
     may_be_nan = Dialect.may_be_nan
+    from_hex = "from_hex('{}')"
 
 
 class Trino(Quoting):
     name, drivers, schemes = "trino", ("trino",), ("trino",)
     single = "REAL"
+    from_hex = "from_hex('{}')"
 
     def is_nan(self, value: str) -> str:
         return f"is_nan({value})"
@@ -148,6 +151,7 @@ class Spark(Quoting):
 class BigQuery(Quoting):
     name, drivers, schemes = "bigquery", ("google",), ("bigquery",)
     double, bigint = "FLOAT64", "INT64"
+    from_hex = "FROM_HEX('{}')"
     type_codes: ClassVar = {
         "FLOAT": "double",
         "BIGNUMERIC": "numeric",
@@ -169,6 +173,7 @@ class BigQuery(Quoting):
 class Snowflake(Quoting):
     name, drivers, schemes = "snowflake", ("snowflake",), ("snowflake",)
     infinity = "inf"
+    from_hex = "TO_BINARY('{}', 'HEX')"
     type_codes: ClassVar = {
         0: "numeric", 1: "double", 2: "text", 3: "date", 4: "timestamp", 6: "timestamptz", 7: "timestamptz",
         8: "timestamp", 13: "boolean",

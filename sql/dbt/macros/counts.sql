@@ -1,10 +1,11 @@
 {# A query that gives the keys and n, tp, fn, fp, tn, missing for each segment, in one scan. #}
 {% macro cm_counts(
     relation, actual, predicted=none, score=none, threshold=none, by=[],
-    positive=none, negative=none, other=none, weight=none, frequency=none, where=none
+    positive=none, negative=none, other=none, weight=none, frequency=none, where=none,
+    predicted_positive=none, unanswered='missing'
 ) %}
 {%- set other = 'error' if other is none else other %}
-{%- do confmat_sql.cm__check_options(predicted, score, threshold, positive, negative, other) %}
+{%- do confmat_sql.cm__check_options(predicted, score, threshold, positive, negative, other, predicted_positive, unanswered) %}
 {%- set keys = confmat_sql.cm__keys(by, ['n', 'tp', 'fn', 'fp', 'tn', 'missing']) %}
 {%- set labels = {'actual': actual, 'predicted': predicted} if score is none else {'actual': actual} %}
 {%- set amounts = {} %}
@@ -77,10 +78,10 @@ cm_labelled as materialized (
         from cm_tally
     ) as spelled
 ),
-{{ confmat_sql.cm__label_columns(labels, positive, negative) }},
+{{ confmat_sql.cm__label_columns(labels, positive, negative, other, predicted_positive) }},
 
 cm_problems as (
-    {{- confmat_sql.cm__label_problems(positive, negative, other) }}
+    {{- confmat_sql.cm__label_problems() }}
     {%- for role, column in amounts.items() %}
     union all
     select 0, 'Column ' || {{ confmat_sql.cm__literal(column) }} || ' holds ' || cast(bad_{{ role }} as text)
@@ -93,9 +94,15 @@ cm_problems as (
 cm_decoded as (
     select
         {{ numbered_keys }}amount, usable_rows, all_rows,
-        {{ confmat_sql.cm__is_positive('actual', other) }} as actual,
-        {{ confmat_sql.cm__is_positive('predicted', other) if score is none else 'predicted' }} as predicted
-    from cm_labelled cross join cm_classes
+        {{ confmat_sql.cm__is_positive('actual') }} as actual,
+        coalesce(
+            {{ confmat_sql.cm__is_positive('predicted') if score is none else 'predicted' }},
+            {{ 'not ' ~ confmat_sql.cm__is_positive('actual') if unanswered == 'wrong' else 'null' }}
+        ) as predicted
+    from cm_labelled
+    {%- for role in labels %}
+    cross join (select * from cm_columns where role = '{{ role }}') as {{ role }}_column
+    {%- endfor %}
     {#- Plain SQL cannot raise an error, but a failed cast quotes its input. In a filter, the check
         runs whichever columns are read. #}
     where cast(coalesce((select message from cm_problems order by urgency, message limit 1), '0') as integer) = 0
@@ -124,7 +131,7 @@ from cm_cells
 {% endmacro %}
 
 
-{% macro cm__check_options(predicted, score, threshold, positive, negative, other) %}
+{% macro cm__check_options(predicted, score, threshold, positive, negative, other, predicted_positive, unanswered) %}
     {% if (predicted is none) == (score is none) %}
         {{ confmat_sql.cm__refuse('Pass either predicted=, or score= with threshold=.') }}
     {% elif (score is none) != (threshold is none) %}
@@ -133,10 +140,14 @@ from cm_cells
         {{ confmat_sql.cm__refuse('threshold= cannot be NaN. Fix: pass a number or a column.') }}
     {% elif other not in ['error', 'negative', 'missing'] %}
         {{ confmat_sql.cm__refuse('other= cannot be "' ~ other ~ '". Fix: pass "error", "negative" or "missing".') }}
-    {% elif positive is none and (negative is not none or other != 'error') %}
+    {% elif unanswered not in ['missing', 'wrong'] %}
+        {{ confmat_sql.cm__refuse('unanswered= cannot be "' ~ unanswered ~ '". Fix: pass "missing" or "wrong".') }}
+    {% elif score is not none and predicted_positive is not none %}
+        {{ confmat_sql.cm__refuse('predicted_positive= names a predicted label, and scores have none. Fix: leave it out.') }}
+    {% elif positive is none and (negative is not none or (other != 'error' and predicted_positive is none)) %}
         {{ confmat_sql.cm__refuse('negative= and other= need positive= beside them.') }}
     {% elif other == 'missing' and negative is none %}
-        {{ confmat_sql.cm__refuse('other="missing" needs negative=, to tell the strays.') }}
+        {{ confmat_sql.cm__refuse('other="missing" needs negative= too, so that a third label can be told from the negative class.') }}
     {% endif %}
 {% endmacro %}
 

@@ -37,3 +37,20 @@
 {% macro duckdb__cm__without_nan(number) -%}
     case when isfinite({{ number }}) or isinf({{ number }}) then {{ number }} end
 {%- endmacro %}
+
+
+{# A value as text. Bytes are UTF-8. #}
+{% macro cm__text(value) %}
+    {{- return(adapter.dispatch('cm__text', 'confmat_sql')(value)) -}}
+{% endmacro %}
+
+{% macro default__cm__text(value) -%}
+    case when pg_typeof({{ value }}) = cast('bytea' as regtype)
+        then convert_from(cast(cast({{ value }} as text) as bytea), 'UTF8')
+        else cast({{ value }} as text)
+    end
+{%- endmacro %}
+
+{% macro duckdb__cm__text(value) -%}
+    case when typeof({{ value }}) = 'BLOB' then decode(cast(cast({{ value }} as text) as blob)) else cast({{ value }} as text) end
+{%- endmacro %}

@@ -1,23 +1,40 @@
 {# Which values mean positive, by the rules of docs/rules.md. All of this reads the tally's few rows. #}
 
-{# CTEs that end in cm_columns: a row for each label column, which says how to read it. #}
-{% macro cm__label_columns(columns, positive, negative) %}
-cm_classes as (
+{# CTEs that end in cm_columns: a row for each label column, which says how to read it.
+   Columns with the same `option` share a name for the positive class. #}
+{% macro cm__label_columns(columns, positive, negative, other, predicted_positive) %}
+cm_given as materialized (
+    {%- for role, column in columns.items() %}
+    {%- set is_own = role == 'predicted' and predicted_positive is not none %}
     select
-        {{ confmat_sql.cm__label('positive') }} as positive,
-        {{ confmat_sql.cm__label('negative') }} as negative
+        {{ confmat_sql.cm__literal(role) }} as role,
+        {{ confmat_sql.cm__literal(column) }} as name,
+        {{ confmat_sql.cm__literal('predicted_positive' if is_own else 'positive') }} as option,
+        {#- negative= names a true label, so it cannot tell a third prediction from the negative one. #}
+        {{ confmat_sql.cm__literal('error' if is_own and other == 'missing' else other) }} as other,
+        {{ confmat_sql.cm__literal(predicted_positive if is_own else positive) }} as positive_given,
+        {{ confmat_sql.cm__literal(none if is_own else negative) }} as negative_given
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+),
+
+cm_classes as materialized (
+    select
+        role, name, option, other, positive_given, negative_given,
+        {{ confmat_sql.cm__label('positive_spelling') }} as positive,
+        {{ confmat_sql.cm__label('negative_spelling') }} as negative
     from (
         select
-            {{ confmat_sql.cm__spelling(confmat_sql.cm__literal(positive)) }} as positive,
-            {{ confmat_sql.cm__spelling(confmat_sql.cm__literal(negative)) }} as negative
+            *,
+            {{ confmat_sql.cm__spelling('positive_given') }} as positive_spelling,
+            {{ confmat_sql.cm__spelling('negative_given') }} as negative_spelling
+        from cm_given
     ) as spelled
 ),
 
 cm_labels as (
-    {%- for role, column in columns.items() %}
-    select distinct
-        '{{ role }}' as role, {{ confmat_sql.cm__literal(column) }} as name,
-        {{ role }}_spelling as spelling, {{ role }}_label as label
+    {%- for role in columns %}
+    select distinct {{ confmat_sql.cm__literal(role) }} as role, {{ role }}_spelling as spelling, {{ role }}_label as label
     from cm_labelled
     {{ 'union all' if not loop.last }}
     {%- endfor %}
@@ -27,27 +44,30 @@ cm_labels as (
 cm_kinds as (
     select
         role,
-        name,
         coalesce(bool_and(spelling in ('true', 'false')), false) as is_boolean,
         coalesce(bool_and({{ confmat_sql.cm__is_numeral('label') }}), false) as is_numeric,
-        bool_and(label in ('0', '1')) as is_zero_or_one,
-        bool_and(label in ('0', '1', 't', 'f', 'y', 'n', 'yes', 'no')) as is_clear,
+        coalesce(bool_and(label in {{ confmat_sql.cm__vocabulary('flag_words') }}), true) as is_clear,
+        count(distinct label) as labels,
         count(distinct case when label ~ '^[-+]?[0-9]*([.][0-9]+|([.][0-9]+)?e-[0-9]+)$' then label end) as fractions,
         {{ confmat_sql.cm__listed('label') }} as seen
     from cm_labels
-    group by role, name
+    group by role
 ),
 
-{#- A column stands as it is when it holds a model's flags for the class named, and not its name. #}
+{#- With positive="spam", a Boolean column already means "is spam", so it is not compared. A 0/1
+    column is different: class ids are often alphabetical, so 1 may be either class. #}
 cm_columns as (
     select
-        cm_kinds.*,
-        positive is null or is_boolean or (is_numeric and not {{ confmat_sql.cm__is_numeral('positive') }}) as stands,
-        case when {{ confmat_sql.cm__is_numeral('positive') }}
-            then positive in ('0', '1') or not bool_and(is_boolean) over ()
-            else is_zero_or_one and not bool_and(is_numeric) over ()
-        end as can_stand
-    from cm_kinds cross join cm_classes
+        *,
+        positive is null or is_boolean or (is_numeric and not {{ confmat_sql.cm__is_numeral('positive') }}) as holds_flags,
+        (positive in {{ confmat_sql.cm__vocabulary('yes_words') }} and bool_and(is_clear) over (partition by option))
+            or (is_boolean and (positive in ('0', '1') or not bool_and(is_boolean) over (partition by option)))
+            as can_hold_flags
+    from cm_kinds join cm_classes using (role)
+),
+
+cm_compared as (
+    select * from cm_labels join cm_columns using (role) where not holds_flags and label is not null
 )
 {%- endmacro %}
 
@@ -58,44 +78,52 @@ cm_columns as (
 
 
 {# Rows of (urgency, message), one for each thing that is unclear about the labels. #}
-{% macro cm__label_problems(positive, negative, other) %}
+{% macro cm__label_problems() %}
     {%- set score_advice = 'for scores, use score= and threshold=.' %}
-    select 2 as urgency, 'Column ' || name || ' has more than 20 different fractions, so it holds scores, not labels. Fix: {{ score_advice }}' as message
+    {%- set each_column_advice = 'say what each column calls the class, as in positive="fraud", predicted_positive=1' %}
+    select 1 as urgency, 'positive= and negative= must differ, and no class can be blank, NA, N/A, null or NaN, which mean a missing label.' as message
+    from cm_classes
+    where positive = negative or (positive is null) <> (positive_given is null) or (negative is null) <> (negative_given is null)
+    union all
+    select 2, 'Column ' || name || ' has more than 20 different fractions, so it holds scores, not labels. Fix: {{ score_advice }}'
     from cm_columns where fractions > 20
     union all
-    {%- if positive is none %}
     select 3, 'Column ' || name || ' does not hold true/false, yes/no or 0/1, so the positive class is unclear. Values seen: '
-        || seen || '. Fix: pass the class that you detect as positive=; {{ score_advice }}'
-    from cm_columns where not is_clear
-    {%- else %}
-    select 1, 'positive= and negative= must differ, and cannot be blank, NA, N/A, null or NaN, which mean a missing label.'
-    from cm_classes where positive is null or positive = negative {{ 'or negative is null' if negative is not none }}
+        || seen || '. Fix: pass the class that you detect as '
+        || case role when 'actual' then 'positive' else 'predicted_positive' end || '=; {{ score_advice }}'
+    from cm_columns where positive is null and not is_clear
     union all
-    select 3, 'positive="' || positive || '" cannot occur in column ' || name || '. Values seen: ' || seen
-        || '. Fix: pass one of those; Booleans and 0/1 need none; {{ score_advice }}'
-    from cm_columns cross join cm_classes where stands and not can_stand
-    {%- if other == 'error' %}
+    select 3, option || '="' || positive || '" cannot occur in column ' || name || ', which holds ' || seen
+        || '. Fix: {{ each_column_advice }}; if every column holds Booleans or 0/1, name no class; {{ score_advice }}'
+    from cm_columns where positive is not null and holds_flags and not can_hold_flags
     union all
-    select 4, 'Beside positive="' || min(positive) || '" there should be one other label, but '
-        || string_agg(distinct cm_labels.name, ' and ' order by cm_labels.name) || ' hold ' || {{ confmat_sql.cm__listed('label') }}
-        || '. Fix: check the spelling of the classes; or pass other="negative" for one class against the rest;'
-        || ' or pass negative= and other="missing" to leave the strays out; {{ score_advice }}'
-    from cm_labels join cm_columns using (role) cross join cm_classes
-    where not stands and label <> positive
-    having count(distinct label) > 1 or bool_or(label <> negative)
-    {%- endif %}
-    {%- endif %}
+    select 4, option || '="' || min(positive) || '" never occurs. The labels are ' || {{ confmat_sql.cm__listed('label') }}
+        || '. Fix: pass one of those; {{ score_advice }}'
+    from cm_compared group by option having count(distinct label) > 1 and not bool_or(label = positive)
+    union all
+    select 5, 'The labels and predictions have no class in common: they are ' || {{ confmat_sql.cm__listed('label') }}
+        || '. Fix: {{ each_column_advice }}.'
+    from cm_compared group by option
+    having count(distinct role) > 1 and min(labels) > 1 and count(distinct label) = count(distinct role || label)
+    union all
+    select 6, 'Beside ' || option || '="' || min(positive) || '" there should be one other label, but '
+        || string_agg(distinct name, ' and ' order by name) || ' hold ' || {{ confmat_sql.cm__listed('label') }}
+        || '. Fix: check the spelling of the classes; pass other="negative" to judge only this class, against the rest; '
+        || case option when 'positive' then 'pass negative= and other="missing" to leave the rest out'
+            else 'make the other predictions null to leave them out' end || '; {{ score_advice }}'
+    from cm_compared where other = 'error' and label <> positive
+    group by option having count(distinct label) > 1 or bool_or(label <> negative)
 {%- endmacro %}
 
 
 {# A label column of cm_labelled as a Boolean, NULL where it is missing. #}
-{% macro cm__is_positive(role, other) -%}
+{% macro cm__is_positive(role) -%}
     case
-        when (select stands from cm_columns where role = '{{ role }}')
-            then ({{ role }}_label in ('1', 't', 'y', 'yes')) <> (coalesce(positive, '1') = '0')
-        {%- if other == 'missing' %}
-        when {{ role }}_label not in (positive, negative) then null
-        {%- endif %}
-        else {{ role }}_label = positive
+        when {{ role }}_column.holds_flags
+            then ({{ role }}_label = '1' or {{ role }}_label in {{ confmat_sql.cm__vocabulary('yes_words') }})
+                <> (coalesce({{ role }}_column.positive, '1') = '0')
+        when {{ role }}_column.other = 'missing' and {{ role }}_label not in ({{ role }}_column.positive, {{ role }}_column.negative)
+            then null
+        else {{ role }}_label = {{ role }}_column.positive
     end
 {%- endmacro %}

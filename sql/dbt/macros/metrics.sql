@@ -1,5 +1,17 @@
 {# Generated from the metric catalogue by `python -m confmat_sql.codegen`. #}
 
+{# A list of words, or a pattern, as SQL. #}
+{% macro cm__vocabulary(name) %}
+{{- return({
+    "missing_words": "('', 'na', 'n/a', 'null', 'nan', '-nan', '#div/0!', '#n/a', '#name?', '#null!', '#num!', '#ref!', '#value!')",
+    "yes_words": "('t', 'y', 'yes')",
+    "flag_words": "('1', 't', 'y', 'yes', '0', 'f', 'n', 'no')",
+    "numeral": "'^(?:[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?)$'",
+    "whole_number": "'^[+]?(-?(?:0|[1-9][0-9]*))(?:[.]0*|,00?)?$'",
+    "number": "'^(?:[-+]?(?:(?:0|[1-9][0-9]*)(?:[.][0-9]*)?|[.][0-9]+)(?:e[-+]?[0-9]{1,2})?)$'"
+}[name]) -}}
+{% endmacro %}
+
 {# Share of all rows that the model got right. #}
 {% macro cm_accuracy(tp='tp', fn='fn', fp='fp', tn='tn') -%}
 ((CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ tn }} AS DOUBLE PRECISION)) / NULLIF((((CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ fn }} AS DOUBLE PRECISION)) + CAST({{ fp }} AS DOUBLE PRECISION)) + CAST({{ tn }} AS DOUBLE PRECISION)), 0))

@@ -27,25 +27,29 @@
 {# Trimmed, lower-case text, or NULL where it means missing. #}
 {% macro cm__spelling(value) -%}
     {%- set padding = "[[:space:]' || chr(11) || chr(160) || ']+" -%}
-    nullif(regexp_replace(
-        lower(regexp_replace(cast({{ value }} as text), '^{{ padding }}|{{ padding }}$', '', 'g')),
-        '^(na|n/a|null|-?nan)$', ''
-    ), '')
+    {%- set text -%}
+        lower(regexp_replace({{ confmat_sql.cm__text(value) }}, '^{{ padding }}|{{ padding }}$', '', 'g'))
+    {%- endset -%}
+    case when {{ text }} not in {{ confmat_sql.cm__vocabulary('missing_words') }} then {{ text }} end
 {%- endmacro %}
 
 
-{# One label for all its spellings: 1, 1.0 and true are '1'. #}
+{# One label for all its spellings: 1, +1, 1.0 and true are '1'. #}
 {% macro cm__label(spelling) -%}
-    case regexp_replace({{ spelling }}, '^-0([.]0*|,00?)?$', 'false')
-        when 'true' then '1'
-        when 'false' then '0'
-        else regexp_replace({{ spelling }}, '^(-?[0-9]+)([.]0*|,00?)$', '\1')
-    end
+    regexp_replace(case
+        when {{ spelling }} = 'true' then '1'
+        when {{ spelling }} = 'false' then '0'
+        when {{ spelling }} ~ {{ confmat_sql.cm__vocabulary('whole_number') }}
+            then regexp_replace({{ spelling }}, {{ confmat_sql.cm__vocabulary('whole_number') }}, '\1')
+        when {{ spelling }} ~ {{ confmat_sql.cm__vocabulary('number') }}
+            then regexp_replace(cast(cast({{ spelling }} as double precision) as text), '[.]0$', '')
+        else {{ spelling }}
+    end, '^-0$', '0')
 {%- endmacro %}
 
 
 {% macro cm__is_numeral(label) -%}
-    ({{ label }} ~ '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$')
+    ({{ label }} ~ {{ confmat_sql.cm__vocabulary('numeral') }})
 {%- endmacro %}
 
 
