@@ -7,6 +7,7 @@ import polars as pl
 from confmat_sql.catalogue import to_polars
 from confmat_sql.catalogue.aggregates import Column, Rows, aggregate, meets, require_numbers
 from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.metric import MISSING_RATE
 from confmat_sql.catalogue.selection import Metrics, select_metrics
 from confmat_sql.errors import InputError
 
@@ -41,13 +42,15 @@ def metrics(
 ) -> pl.Expr:
     """A struct `metrics` with the columns of `evaluate`: `n`, the cells, `missing`, the metrics."""
     field = pl.element().struct.field
-    ratios = [to_polars.over(m.over_cells, field).alias(m.name) for m in select_metrics(metrics)]
+    chosen = select_metrics(metrics)
+    ratios = [to_polars.over(m.over_cells, field).alias(m.name) for m in chosen]
     cells = [field(cell) for cell in CELLS]
     derived = pl.struct(pl.sum_horizontal(cells).alias("n"), *cells, field("missing"), *ratios)
 
     def build(rows: Rows) -> pl.Expr:
         # Eager Polars repeats a sum wherever it is named. A one-item list names it once.
-        return pl.concat_list(_counts(rows)).list.eval(derived).list.first()
+        more = {"complete_rows": rows.complete_rows()} if MISSING_RATE in chosen else {}
+        return pl.concat_list(_counts(rows, **more)).list.eval(derived).list.first()
 
     return aggregate(actual, predicted, weight, build).alias("metrics")
 
@@ -77,5 +80,6 @@ def _cell(name: str, actual: Column, predicted: Column, weight: Column | None) -
     return aggregate(actual, predicted, weight, build).alias(name)
 
 
-def _counts(rows: Rows) -> pl.Expr:
-    return rows.checked(pl.struct(count.alias(name) for name, count in rows.counts().items()))
+def _counts(rows: Rows, **more: pl.Expr) -> pl.Expr:
+    counted = rows.counts() | more
+    return rows.checked(pl.struct(count.alias(name) for name, count in counted.items()))

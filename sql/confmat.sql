@@ -18,6 +18,12 @@ CREATE OR REPLACE MACRO __cm_yes_words() AS
 CREATE OR REPLACE MACRO __cm_flag_words() AS
     ['1', 't', 'y', 'yes', '0', 'f', 'n', 'no'];
 
+CREATE OR REPLACE MACRO __cm_total_words() AS
+    ['', 'total', 'totals', 'grand total', 'subtotal', 'sum', 'all', 'overall'];
+
+CREATE OR REPLACE MACRO __cm_result_words() AS
+    ['n', 'tp', 'fn', 'fp', 'tn', 'missing', 'accuracy', 'prevalence', 'precision', 'ppv', 'recall', 'sensitivity', 'tpr', 'specificity', 'tnr', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy', 'missing_rate', 'is_total', 'threshold', 'class', 'flagged'];
+
 CREATE OR REPLACE MACRO __cm_numeral_pattern() AS
     '[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?';
 
@@ -570,7 +576,14 @@ CREATE OR REPLACE MACRO __cm_all_metrics() AS
     ['accuracy', 'prevalence', 'precision', 'recall', 'specificity', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy'];
 
 CREATE OR REPLACE MACRO __cm_metric_names() AS
-    ['accuracy', 'prevalence', 'precision', 'ppv', 'recall', 'sensitivity', 'tpr', 'specificity', 'tnr', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy'];
+    ['accuracy', 'prevalence', 'precision', 'ppv', 'recall', 'sensitivity', 'tpr', 'specificity', 'tnr', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy', 'missing_rate'];
+
+-- Text for query(): a metric over a table of cells.
+CREATE OR REPLACE MACRO __cm_metric_text(metric) AS
+    CASE metric
+        WHEN 'missing_rate' THEN 'coalesce((missing / NULLIF((missing + complete_rows), 0)), CASE WHEN missing > 0 THEN (0 / NULLIF(0, 0)) ELSE (0 / NULLIF((((tp + fn) + fp) + tn), 0)) END)'
+        ELSE '__cm_' || metric || '(tp, fn, fp, tn)'
+    END;
 
 CREATE OR REPLACE MACRO __cm_value(metric, tp, fn, fp, tn) AS CASE metric
     WHEN 'accuracy' THEN ((CAST(tp AS DOUBLE) + CAST(tn AS DOUBLE)) / NULLIF((((CAST(tp AS DOUBLE) + CAST(fn AS DOUBLE)) + CAST(fp AS DOUBLE)) + CAST(tn AS DOUBLE)), 0))
@@ -676,7 +689,8 @@ END;
 
 CREATE OR REPLACE MACRO __cm_shared_stages() AS
     [
-        ', coalesce((tp_squares / NULLIF(tp, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tp_scale, coalesce((fn_squares / NULLIF(fn, 0)), ((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fn_scale, coalesce((fp_squares / NULLIF(fp, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fp_scale, coalesce((tn_squares / NULLIF(tn, 0)), ((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tn_scale',
+        ', coalesce(((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tp_typical, coalesce(((tp_squares + fn_squares) / NULLIF((tp + fn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fn_typical, coalesce(((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS fp_typical, coalesce(((fp_squares + tn_squares) / NULLIF((fp + tn), 0)), ((((tp_squares + fn_squares) + fp_squares) + tn_squares) / NULLIF((((tp + fn) + fp) + tn), 0))) AS tn_typical',
+        ', greatest((tp_squares / NULLIF(tp, 0)), ((tp_squares + (2 * POWER(tp_typical, 2))) / NULLIF((tp + (2 * tp_typical)), 0))) AS tp_scale, greatest((fn_squares / NULLIF(fn, 0)), ((fn_squares + (2 * POWER(fn_typical, 2))) / NULLIF((fn + (2 * fn_typical)), 0))) AS fn_scale, greatest((fp_squares / NULLIF(fp, 0)), ((fp_squares + (2 * POWER(fp_typical, 2))) / NULLIF((fp + (2 * fp_typical)), 0))) AS fp_scale, greatest((tn_squares / NULLIF(tn, 0)), ((tn_squares + (2 * POWER(tn_typical, 2))) / NULLIF((tn + (2 * tn_typical)), 0))) AS tn_scale',
         ', CASE WHEN tp_scale >= 0 THEN SQRT(tp_scale) END AS tp_root, CASE WHEN fn_scale >= 0 THEN SQRT(fn_scale) END AS fn_root, CASE WHEN fp_scale >= 0 THEN SQRT(fp_scale) END AS fp_root, CASE WHEN tn_scale >= 0 THEN SQRT(tn_scale) END AS tn_root',
         ', POWER((CASE WHEN (tp + POWER(((z * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER(((z * tp_root) / NULLIF(2, 0)), 2))) END + ((z * tp_root) / NULLIF(2, 0))), 2) AS tp_up, POWER((CASE WHEN (fn + POWER(((z * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER(((z * fn_root) / NULLIF(2, 0)), 2))) END + ((z * fn_root) / NULLIF(2, 0))), 2) AS fn_up, POWER((CASE WHEN (fp + POWER(((z * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER(((z * fp_root) / NULLIF(2, 0)), 2))) END + ((z * fp_root) / NULLIF(2, 0))), 2) AS fp_up, POWER((CASE WHEN (tn + POWER(((z * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER(((z * tn_root) / NULLIF(2, 0)), 2))) END + ((z * tn_root) / NULLIF(2, 0))), 2) AS tn_up, POWER((CASE WHEN (tp + POWER((((0 - z) * tp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tp + POWER((((0 - z) * tp_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * tp_root) / NULLIF(2, 0))), 2) AS tp_down, POWER((CASE WHEN (fn + POWER((((0 - z) * fn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fn + POWER((((0 - z) * fn_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * fn_root) / NULLIF(2, 0))), 2) AS fn_down, POWER((CASE WHEN (fp + POWER((((0 - z) * fp_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((fp + POWER((((0 - z) * fp_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * fp_root) / NULLIF(2, 0))), 2) AS fp_down, POWER((CASE WHEN (tn + POWER((((0 - z) * tn_root) / NULLIF(2, 0)), 2)) >= 0 THEN SQRT((tn + POWER((((0 - z) * tn_root) / NULLIF(2, 0)), 2))) END + (((0 - z) * tn_root) / NULLIF(2, 0))), 2) AS tn_down'
     ];
@@ -686,14 +700,14 @@ CREATE OR REPLACE MACRO __cm_metric_stages(metric) AS
     WHEN metric IN ('accuracy') THEN [
         '',
         '',
-        ', ((tp + tn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0))) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', ((tp + tn) / NULLIF(((((tp + tp_scale) * tp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp + tp_scale) * tp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0))) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
     WHEN metric IN ('prevalence') THEN [
         '',
         '',
-        ', ((tp + fn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_hits, ((fp + tn) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', ((tp + fn) / NULLIF(((((tp + tp_scale) * tp_scale) + ((fn + fn_scale) * fn_scale)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_hits, ((fp + tn) / NULLIF(((((fp + fp_scale) * fp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp + tp_scale) * tp_scale) + ((fn + fn_scale) * fn_scale)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp + fp_scale) * fp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
@@ -728,7 +742,7 @@ CREATE OR REPLACE MACRO __cm_metric_stages(metric) AS
     WHEN metric IN ('f1') THEN [
         '',
         '',
-        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((2.0 * tp_scale) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((2.0 * tp_scale) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
@@ -742,7 +756,7 @@ CREATE OR REPLACE MACRO __cm_metric_stages(metric) AS
     WHEN metric IN ('error_rate') THEN [
         '',
         '',
-        ', ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((tp + tn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0))) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', ((fn + fp) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((tp + tn) / NULLIF(((((tp + tp_scale) * tp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0))) / NULLIF(((((tp + tp_scale) * tp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((tp + tp_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
@@ -777,23 +791,30 @@ CREATE OR REPLACE MACRO __cm_metric_stages(metric) AS
     WHEN metric IN ('selection_rate') THEN [
         '',
         '',
-        ', ((tp + fp) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((fn + tn) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp_squares + POWER(tp_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0))) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
+        ', ((tp + fp) / NULLIF(((((tp + tp_scale) * tp_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0)), 0)) AS @_hits, ((fn + tn) / NULLIF(((((fn + fn_scale) * fn_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_misses, ((1.0 * ((((tp + tp_scale) * tp_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((tp + tp_scale) + fp) + fp_scale), 0))) / NULLIF(((((fn + fn_scale) * fn_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fn + fn_scale) + tn) + tn_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
     WHEN metric IN ('jaccard') THEN [
         '',
         '',
-        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * tp_scale) / NULLIF(((((fn_squares + POWER(fn_scale, 2)) + fp_squares) + POWER(fp_scale, 2)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
+        ', (tp / NULLIF(tp_scale, 0)) AS @_hits, ((fn + fp) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_misses, ((1.0 * tp_scale) / NULLIF(((((fn + fn_scale) * fn_scale) + ((fp + fp_scale) * fp_scale)) / NULLIF((((fn + fn_scale) + fp) + fp_scale), 0)), 0)) AS @_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
         ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
     WHEN metric IN ('baseline_accuracy') THEN [
         '',
-        ', ((tp + fn) / NULLIF(((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_share_hits, ((fp + tn) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_misses, ((1 * ((((tp_squares + POWER(tp_scale, 2)) + fn_squares) + POWER(fn_scale, 2)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp_squares + POWER(fp_scale, 2)) + tn_squares) + POWER(tn_scale, 2)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_odds',
+        ', ((tp + fn) / NULLIF(((((tp + tp_scale) * tp_scale) + ((fn + fn_scale) * fn_scale)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0)), 0)) AS @_share_hits, ((fp + tn) / NULLIF(((((fp + fp_scale) * fp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_misses, ((1 * ((((tp + tp_scale) * tp_scale) + ((fn + fn_scale) * fn_scale)) / NULLIF((((tp + tp_scale) + fn) + fn_scale), 0))) / NULLIF(((((fp + fp_scale) * fp_scale) + ((tn + tn_scale) * tn_scale)) / NULLIF((((fp + fp_scale) + tn) + tn_scale), 0)), 0)) AS @_share_odds',
         ', (z * CASE WHEN ((z * z) + (((4 * @_share_hits) * @_share_misses) / NULLIF((@_share_hits + @_share_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_share_hits) * @_share_misses) / NULLIF((@_share_hits + @_share_misses), 0)))) END) AS @_share_spread',
         ', ((@_share_odds * (((2 * @_share_hits) + (z * z)) - @_share_spread)) / NULLIF(((@_share_odds * (((2 * @_share_hits) + (z * z)) - @_share_spread)) + (((2 * @_share_misses) + (z * z)) + @_share_spread)), 0)) AS @_share_low, ((@_share_odds * (((2 * @_share_hits) + (z * z)) + @_share_spread)) / NULLIF(((@_share_odds * (((2 * @_share_hits) + (z * z)) + @_share_spread)) + (((2 * @_share_misses) + (z * z)) - @_share_spread)), 0)) AS @_share_high',
         ', CASE WHEN 0.5 >= CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END THEN 0.5 WHEN 0.5 < CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END THEN CASE WHEN @_share_low >= (1 - @_share_high) THEN @_share_low WHEN @_share_low < (1 - @_share_high) THEN (1 - @_share_high) END END AS @_low, CASE WHEN @_share_high >= (1 - @_share_low) THEN @_share_high WHEN @_share_high < (1 - @_share_low) THEN (1 - @_share_low) END AS @_high'
+    ]
+    WHEN metric IN ('missing_rate') THEN [
+        '',
+        '',
+        ', (missing / NULLIF(1, 0)) AS @_hits, (complete_rows / NULLIF(1, 0)) AS @_misses, ((1 * 1) / NULLIF(1, 0)) AS @_odds',
+        ', (z * CASE WHEN ((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0))) >= 0 THEN SQRT(((z * z) + (((4 * @_hits) * @_misses) / NULLIF((@_hits + @_misses), 0)))) END) AS @_spread',
+        ', ((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) - @_spread)) + (((2 * @_misses) + (z * z)) + @_spread)), 0)) AS @_low, ((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) / NULLIF(((@_odds * (((2 * @_hits) + (z * z)) + @_spread)) + (((2 * @_misses) + (z * z)) - @_spread)), 0)) AS @_high'
     ]
 END;
 
@@ -859,17 +880,19 @@ END;
 
 CREATE OR REPLACE MACRO __cm_metrics(metrics) AS CASE
     WHEN metrics IS NULL THEN __cm_default_metrics()
-    WHEN __cm_list(metrics) = ['all'] THEN __cm_all_metrics()
     ELSE list_transform(
-        list_filter(__cm_list(metrics), lambda __cm_metric, __cm_place:
-            list_position(__cm_list(metrics), __cm_metric) = __cm_place),
-        lambda __cm_metric: __cm_choice('metric', lower(trim(__cm_metric)), __cm_metric_names())
-    )
+        [flatten(list_transform(__cm_list(metrics), lambda __cm_metric: CASE
+            WHEN __cm_metric = 'all' THEN __cm_all_metrics()
+            ELSE [__cm_choice('metric', lower(trim(__cm_metric)), __cm_metric_names())]
+        END))],
+        lambda __cm_named: list_filter(__cm_named, lambda __cm_metric, __cm_place:
+            list_position(__cm_named, __cm_metric) = __cm_place)
+    )[1]
 END;
 
--- `pattern` once per metric, with the metric's name for each @.
-CREATE OR REPLACE MACRO __cm_per_metric(metrics, pattern) AS __cm_joined(
-    list_transform(__cm_metrics(metrics), lambda __cm_metric: replace(pattern, '@', __cm_metric))
+CREATE OR REPLACE MACRO __cm_cell_metrics(metrics) AS list_transform(__cm_metrics(metrics), lambda __cm_chosen:
+    CASE WHEN __cm_chosen <> 'missing_rate' THEN __cm_chosen ELSE error('missing_rate is about the rows that'
+        || ' are left out, so it has no place here. Fix: ask cm_evaluate for it.') END
 );
 
 -- The text that gives a result: the keys in `segment`, then the columns `names`, sorted by key.
@@ -955,7 +978,7 @@ CREATE OR REPLACE MACRO __cm_z(confidence) AS CASE
         lambda __cm_x, __cm_unused: greatest(0, __cm_x + __cm_mills_ratio(__cm_x)
             * ln(__cm_two_tails(__cm_x) / (1 - confidence)))
     )
-    ELSE error('The confidence ' || confidence || ' is not between 0 and 1. Fix: pass 0.95.')
+    ELSE error('The confidence ' || coalesce(confidence::VARCHAR, 'NULL') || ' is not between 0 and 1. Fix: pass 0.95.')
 END;
 
 -- The tally ---------------------------------------------------------------------------------------
@@ -1261,6 +1284,7 @@ SELECT
     __cm_sum(t.weight, t.actual < t.predicted) AS fp,
     __cm_sum(t.weight, NOT (t.actual OR t.predicted)) AS tn,
     __cm_sum(t.row_count, (t.actual = t.predicted) IS NULL) AS missing,
+    __cm_sum(t.row_count, (t.actual = t.predicted) IS NOT NULL) AS complete_rows,
     __cm_sum(t.squares, t.actual AND t.predicted) AS tp_squares,
     __cm_sum(t.squares, t.actual > t.predicted) AS fn_squares,
     __cm_sum(t.squares, t.actual < t.predicted) AS fp_squares,
@@ -1290,7 +1314,8 @@ CREATE OR REPLACE MACRO __cm_measure_names(metrics, confidence) AS
 
 -- The text of a subquery that adds n, the metrics and their intervals to the cells in `source`.
 CREATE OR REPLACE MACRO __cm_measured(source, metrics, confidence) AS
-    '(SELECT *, tp + fn + fp + tn AS n' || __cm_per_metric(metrics, ', __cm_@(tp, fn, fp, tn) AS @')
+    '(SELECT *, tp + fn + fp + tn AS n'
+    || __cm_joined(list_transform(__cm_metrics(metrics), lambda __cm_m: ', ' || __cm_metric_text(__cm_m) || ' AS ' || __cm_m))
     || ' FROM ' || CASE WHEN confidence IS NULL THEN source ELSE list_reduce(
         ['(SELECT *, ''' || __cm_z(confidence) || '''::DOUBLE AS z FROM ' || source || ')']
         || __cm_shared_stages()
@@ -1308,7 +1333,9 @@ CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, confidence, total) AS __c
     __cm_measured(
         '(SELECT *, false AS is_total FROM __cm_cells' || CASE WHEN total THEN
             ' UNION ALL BY NAME
-            SELECT true AS is_total, __cm_sum(COLUMNS(* EXCLUDE segment)) FROM __cm_cells'
+            SELECT true AS is_total, __cm_sum(COLUMNS(* EXCLUDE (segment, complete_rows))),
+                CASE WHEN count(complete_rows) = count(*) THEN __cm_sum(complete_rows) END AS complete_rows
+            FROM __cm_cells'
         ELSE '' END || ')',
         metrics, confidence
     ),
@@ -1342,60 +1369,138 @@ CREATE OR REPLACE MACRO __cm_stored_sum(cell, all_cells) AS struct_extract(
     CASE WHEN typeof(sum(all_cells)) IN ('HUGEINT', 'DECIMAL(38,0)') THEN 'whole' ELSE 'weighted' END
 );
 
+CREATE OR REPLACE MACRO __cm_is_key(name, "by") AS
+    list_contains(list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), lower(name));
+
 -- Rows for several thresholds or classes count the same predictions again, so they never add.
 CREATE OR REPLACE MACRO __cm_counted_once(name, value_count, "by", total) AS CASE
     WHEN value_count <= 1 THEN true
-    WHEN NOT list_contains(list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), name)
-    THEN error('Column ' || name || ' has several values, and adding their rows would count each'
-        || ' prediction more than once. Fix: put ' || name || ' in `by`, or filter to one value.')
+    WHEN NOT __cm_is_key(name, "by") THEN error('Column ' || name || ' has several values, and adding their rows would count each'
+        || ' prediction more than once. Fix: put ' || name || ' in `by`, or filter to one value; if it is'
+        || ' an ordinary key, rename it.')
     WHEN total THEN error('A total over several values of ' || name || ' would count each'
         || ' prediction more than once. Fix: leave out total, or filter to one value.')
     ELSE true
 END;
 
+CREATE OR REPLACE MACRO __cm_may_be_key(name) AS
+    NOT list_contains(__cm_result_words(), regexp_replace(lower(name), '_(low|high)$', ''));
+
+-- The column's name, where its value may mark a total.
+CREATE OR REPLACE MACRO __cm_total_mark(x) AS CASE
+    WHEN x IS NULL OR (typeof(x) = 'VARCHAR' OR typeof(x) LIKE 'ENUM%')
+     AND list_contains(__cm_total_words(), lower(trim(x::VARCHAR))) THEN alias(x)
+END;
+
+-- Columns of fractions are taken for metrics.
+CREATE OR REPLACE MACRO __cm_stored_key(x) AS CASE WHEN __cm_is_float(x) THEN 0 ELSE hash(x) END;
+
+-- A CSV of counts guards text that a spreadsheet would run as a formula, with an apostrophe.
+CREATE OR REPLACE MACRO __cm_unguarded(x) AS CASE
+    WHEN typeof(x) = 'VARCHAR'
+    THEN cast_to_type(regexp_replace(x::VARCHAR, '^''(''*(?:\s*[=+\-@]|[\t\r]))', '\1'), x)
+    ELSE x
+END;
+
+-- Returns a row unless some rows are totals. A footer, or the rows that ROLLUP and CUBE add, make
+-- each sum a whole multiple of the total.
+CREATE OR REPLACE MACRO __cm_without_totals(stored, "by", total) AS TABLE
+WITH __cm_by_marks AS MATERIALIZED (
+    SELECT
+        __cm_marks, [sum(tp), sum(fn), sum(fp), sum(tn)]::DOUBLE[] AS sums,
+        [max(tp), max(fn), max(fp), max(tn)]::DOUBLE[] AS largest
+    FROM query_table(stored) WHERE is_total IS NULL GROUP BY ALL
+),
+__cm_by_column AS (
+    SELECT name, place, sum(sums[place]) AS summed, max(largest[place]) AS largest
+    FROM (SELECT *, unnest(string_split(__cm_marks, chr(31))) AS name FROM __cm_by_marks), range(1, 5) AS r(place)
+    WHERE name <> '' GROUP BY ALL
+),
+-- The marked rows together, or else only the largest, if some have a key that is really null.
+__cm_parts AS (
+    SELECT name, place, whole, unnest([summed, largest]) AS part, unnest([1, 2]) AS way
+    FROM __cm_by_column JOIN (
+        SELECT place, sum(sums[place]) AS whole FROM __cm_by_marks, range(1, 5) AS r(place) GROUP BY ALL
+    ) USING (place)
+),
+__cm_multiples AS (
+    SELECT
+        name, times, bool_and(abs(whole - times * part) <= 1e-9 * whole) AS is_multiple,
+        count(DISTINCT name) OVER () AS marked, bool_and(__cm_is_key(name, "by")) OVER () AND NOT total AS is_apart
+    FROM (SELECT *, round(sum(whole) OVER w / nullif(sum(part) OVER w, 0)) AS times FROM __cm_parts WINDOW w AS (PARTITION BY name, way))
+    GROUP BY name, way, times
+)
+SELECT true AS has_no_totals FROM (
+    SELECT min(name) AS name, min(times)::BIGINT AS times FROM __cm_multiples
+    WHERE is_multiple AND times BETWEEN 2 AND 2 ** marked AND NOT is_apart
+)
+WHERE CASE WHEN name IS NULL THEN true ELSE error('The rows in which ' || name || ' is empty or says'
+    || ' "total" seem to be totals of the others, so adding them would count each prediction ' || times
+    || ' times. Fix: leave the totals out; or add a column is_total, which is false on every other row.') END;
+
 -- A segment that lacks a class or threshold has no row for it, so that row's sum falls short. An
 -- ordinary key may have either name, so this is the text of a search for cm_per_class's or
--- cm_sweep's marks.
-CREATE OR REPLACE MACRO __cm_gaps(name, "by") AS
-    'SELECT ''' || name || ''' AS name FROM __cm_summed WHERE '
-    || list_contains(list_transform(__cm_list("by"), lambda __cm_key: lower(__cm_key)), name)
-    || ' GROUP BY '
-    || __cm_per_key(list_filter(__cm_list("by"), lambda __cm_key: lower(__cm_key) <> name), 'segment.@, ')
-    || '() HAVING ' || CASE name
+-- cm_sweep's marks: by the stored keys, and by the sums alone, in case those keys were dropped.
+CREATE OR REPLACE MACRO __cm_gaps(name, "by") AS list_transform([{
+    others: __cm_per_key(list_filter(__cm_list("by"), lambda __cm_key: lower(__cm_key) <> name), 'segment.@, '),
+    sizes: CASE name WHEN 'class' THEN '[tp + fn + fp + tn]::FLOAT[]' ELSE '[tp + fn, fp + tn]::FLOAT[]' END
+}], lambda __cm_sql: CASE WHEN NOT __cm_is_key(name, "by") THEN 'SELECT NULL::VARCHAR AS name' ELSE
+    'SELECT ''' || name || ''' AS name FROM (
+        SELECT any_value(expected) AS expected, count(*) AS present, count(DISTINCT ' || __cm_sql['sizes'] || ') AS sizes
+        FROM (
+            SELECT *, count(DISTINCT [segment.' || name || ']) OVER (PARTITION BY ' || __cm_sql['others'] || 'segment IS NULL) AS expected
+            FROM (SELECT segment, __cm_keys, sum(COLUMNS([''tp'', ''fn'', ''fp'', ''tn''])) FROM __cm_keyed GROUP BY ALL)
+        ) GROUP BY ' || __cm_sql['others'] || '__cm_keys
+    ) HAVING max(sizes) = 1 AND max(present) > 1 AND bool_or(present < expected)
+    UNION ALL
+    SELECT ''' || name || ''' FROM __cm_summed GROUP BY ' || __cm_sql['others'] || '() HAVING ' || CASE name
         WHEN 'class' THEN 'abs(sum(fn) - sum(fp)) <= sum(fn) * 1e-9
             AND max(tp + fn + fp + tn) <= sum(tp + fn) * (1 + 1e-9)
             AND min(tp + fn + fp + tn) < sum(tp + fn) * (1 - 1e-9)'
-        ELSE 'count(DISTINCT [tp + fn, fp + tn]::FLOAT[]) BETWEEN 2 AND count(*) - 1'
-    END;
+        ELSE 'count(DISTINCT ' || __cm_sql['sizes'] || ') BETWEEN 2 AND count(*) - 1'
+    END
+END)[1];
 
 -- Returns what cm_evaluate does, from any table with tp, fn, fp and tn, summed to the grain of `by`.
 CREATE OR REPLACE MACRO cm_from_counts(
     source, "by" := NULL, metrics := NULL, confidence := NULL, total := false
 ) AS TABLE
 WITH __cm_stored_rows AS MATERIALIZED (
-    SELECT * REPLACE (
-        __cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn
-    )
+    SELECT
+        * REPLACE (__cm_stored(tp) AS tp, __cm_stored(fn) AS fn, __cm_stored(fp) AS fp, __cm_stored(tn) AS tn),
+        concat_ws(chr(31), UNPACK(__cm_total_mark(COLUMNS(lambda __cm_n: __cm_may_be_key(__cm_n))))) AS __cm_marks,
+        CASE WHEN __cm_is_key('threshold', "by") OR __cm_is_key('class', "by")
+            THEN hash(UNPACK(__cm_stored_key(COLUMNS(lambda __cm_n: __cm_may_be_key(__cm_n))))) END AS __cm_keys
     FROM (
-        FROM __cm_source(source)
-        UNION ALL BY NAME
-        SELECT NULL AS missing, NULL AS is_total, NULL AS threshold, NULL AS class WHERE false
+        SELECT *, true AS __cm_whole FROM (
+            SELECT COLUMNS(lambda __cm_n: __cm_n <> '__cm_file') FROM __cm_source(source)
+            UNION ALL BY NAME
+            SELECT NULL AS missing, NULL AS is_total, NULL AS threshold, NULL AS class WHERE false
+        )
     )
     WHERE is_total::BOOLEAN IS NOT TRUE
 ),
 __cm_passed AS (
     FROM (
-        SELECT count(DISTINCT threshold) AS thresholds, count(DISTINCT class) AS classes
+        SELECT count(DISTINCT [threshold]) AS thresholds, count(DISTINCT [class]) AS classes
         FROM __cm_stored_rows
-    )
+    ), __cm_without_totals('__cm_stored_rows', "by", total)
     WHERE __cm_counted_once('threshold', thresholds, "by", total)
       AND __cm_counted_once('class', classes, "by", total)
 ),
+__cm_keyed AS NOT MATERIALIZED (FROM query(
+    'SELECT {' || __cm_per_key("by", '@: r.@, ') || '__cm_whole: true} AS segment, tp, fn, fp, tn, __cm_keys
+    FROM __cm_stored_rows AS r'
+)),
 __cm_summed AS MATERIALIZED (
     SELECT c.*, c.tp::DOUBLE AS tp_squares, c.fn::DOUBLE AS fn_squares,
-        c.fp::DOUBLE AS fp_squares, c.tn::DOUBLE AS tn_squares
+        c.fp::DOUBLE AS fp_squares, c.tn::DOUBLE AS tn_squares,
+        -- Sums of weights do not say how many rows stand behind them.
+        CASE WHEN typeof(c.tp) = 'BIGINT' OR c.tp + c.fn + c.fp + c.tn = 0
+            THEN (c.tp + c.fn + c.fp + c.tn)::DOUBLE END AS complete_rows
     FROM __cm_passed, query(
-        'SELECT {' || __cm_per_key("by", '@: r.@, ') || '__cm_whole: true} AS segment,
+        'SELECT {' || __cm_per_key("by", CASE WHEN __cm_is_csv(source) THEN '@: __cm_unguarded(r.@), ' ELSE '@: r.@, ' END)
+        || '__cm_whole: true} AS segment,
             __cm_stored_sum(COLUMNS([''tp'', ''fn'', ''fp'', ''tn'']), r.tp + r.fn + r.fp + r.tn),
             coalesce(sum(r.missing), 0)::BIGINT AS missing
         FROM __cm_stored_rows AS r GROUP BY ' || __cm_per_key("by", 'r.@, ') || '()'
@@ -1411,7 +1516,7 @@ __cm_cells AS (
     SELECT c.* FROM __cm_summed AS c, (
         FROM (
             SELECT min(name) AS name
-            FROM query(__cm_gaps('class', "by") || ' UNION ALL ' || __cm_gaps('threshold', "by"))
+            FROM query('(' || __cm_gaps('class', "by") || ') UNION ALL (' || __cm_gaps('threshold', "by") || ')')
         )
         WHERE CASE WHEN name IS NULL THEN true ELSE error('The rows being added do not all have the'
             || ' same values of ' || name || ', so some sums would leave predictions out. Fix: keep the'
@@ -1423,7 +1528,7 @@ FROM query(__cm_evaluation("by", metrics, confidence, total));
 -- Imbalance ---------------------------------------------------------------------------------------
 -- A macro whose first parameter is `cells` is an analysis. Python runs it too, on its own tally.
 
-CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;
+CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;  -- NULL for stored sums of weights
 
 -- Returns, for each segment, its ratios at a common prevalence, and three flags.
 CREATE OR REPLACE MACRO __cm_imbalance(cells, common) AS TABLE
@@ -1545,7 +1650,7 @@ __cm_marked AS MATERIALIZED (
         FROM __cm_cells') AS c
 ),
 __cm_parts AS (
-    SELECT e.* FROM __cm_explain('__cm_marked', __cm_metrics(metrics)) AS e, (
+    SELECT e.* FROM __cm_explain('__cm_marked', __cm_cell_metrics(metrics)) AS e, (
         FROM (SELECT bool_or(is_reference) AS is_found FROM __cm_marked)
         WHERE CASE WHEN is_found IS NOT FALSE THEN true ELSE error('No segment has the key '
             || reference::VARCHAR || '. Fix: pass one value per column of `by`.') END
@@ -1569,7 +1674,8 @@ SELECT
     cast_to_type(coalesce(sum(positives) OVER cleared, 0), positives) AS fn,
     cast_to_type(coalesce(sum(negatives) OVER flagged, 0), negatives) AS fp,
     cast_to_type(coalesce(sum(negatives) OVER cleared, 0), negatives) AS tn,
-    coalesce(sum(missing) OVER (PARTITION BY segment), 0)::BIGINT AS missing
+    coalesce(sum(missing) OVER (PARTITION BY segment), 0)::BIGINT AS missing,
+    coalesce(sum(complete_rows) OVER (PARTITION BY segment), 0)::BIGINT AS complete_rows
 FROM query_table(cells)
 WINDOW
     ranked AS (PARTITION BY segment ORDER BY score DESC NULLS LAST, threshold DESC NULLS FIRST),
@@ -1633,7 +1739,8 @@ __cm_scores AS MATERIALIZED (
         t.segment, CASE WHEN t.actual IS NOT NULL THEN t.scored END AS score,
         __cm_sum(t.weight, t.actual AND t.scored IS NOT NULL) AS positives,
         __cm_sum(t.weight, NOT t.actual AND t.scored IS NOT NULL) AS negatives,
-        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing
+        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing,
+        __cm_sum(t.row_count, t.actual IS NOT NULL AND t.scored IS NOT NULL) AS complete_rows
     FROM __cm_decoded(
         '__cm_edged', "by", actual, NULL, NULL, true,
         struct_extract(
@@ -1647,7 +1754,7 @@ __cm_scores AS MATERIALIZED (
 ),
 __cm_pooled AS (
     SELECT true AS segment, s.score, s.score::DOUBLE AS threshold, sum(s.positives) AS positives,
-        sum(s.negatives) AS negatives, 0 AS missing
+        sum(s.negatives) AS negatives, 0 AS missing, 0 AS complete_rows
     FROM __cm_scores AS s
     WHERE spacing = 'quantile' AND __cm_grid_steps(thresholds) IS NOT NULL
     GROUP BY s.score
@@ -1662,7 +1769,7 @@ __cm_grid AS (
     WHERE __cm_at_quantile(__cm_grid_steps(thresholds), pos, neg, tp, fn, fp, tn) > 0
 ),
 __cm_marked AS (
-    SELECT s.segment, s.score::DOUBLE AS score, s.positives, s.negatives, s.missing,
+    SELECT s.segment, s.score::DOUBLE AS score, s.positives, s.negatives, s.missing, s.complete_rows,
         CASE WHEN thresholds::VARCHAR = 'all' THEN s.score::DOUBLE END AS threshold
     FROM __cm_scores AS s
     UNION ALL BY NAME
@@ -1973,7 +2080,7 @@ FROM query(__cm_result(
 ));
 
 CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
-    list_filter(__cm_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
+    list_filter(__cm_cell_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
 
 -- Returns the keys, n, missing, classes, accuracy, kappa, mcc, and the metrics averaged over classes.
 -- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.
@@ -2123,8 +2230,11 @@ SELECT
     difference - __cm_z(confidence) * sqrt(variance) AS low,
     difference + __cm_z(confidence) * sqrt(variance) AS high,
     p_value, q_value,
-    CASE sign(difference) * __cm_direction(metric) * (q_value < 1 - confidence)::INT
-        WHEN 1 THEN 'better' WHEN -1 THEN 'worse' ELSE 'unclear'
+    CASE
+        WHEN (q_value < 1 - confidence AND difference <> 0) IS NOT TRUE THEN 'unclear'
+        WHEN __cm_direction(metric) = 0 THEN CASE WHEN difference > 0 THEN 'higher' ELSE 'lower' END
+        WHEN difference * __cm_direction(metric) > 0 THEN 'better'
+        ELSE 'worse'
     END AS verdict
 FROM __cm_corrected;
 
@@ -2146,7 +2256,7 @@ WITH __cm_cells AS (
         has_candidate := true, predicted_positive := predicted_positive, unanswered := unanswered
     )
 ),
-__cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))
+__cm_found AS (FROM __cm_compare('__cm_cells', __cm_cell_metrics(metrics), confidence))
 FROM query(__cm_result(
     "by",
     ['metric', 'n', 'missing', 'baseline', 'candidate', 'difference', 'low', 'high', 'p_value', 'q_value',

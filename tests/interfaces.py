@@ -203,9 +203,9 @@ class Aggregates(Interface):
 
 class SqlAggregates(Aggregates):
     def offers(self, function, table, options):
-        return super().offers(function, table, options) and isinstance(
-            options.get("metrics", []), list
-        )
+        metrics = options.get("metrics", [])
+        has_macros = isinstance(metrics, list) and "missing_rate" not in metrics
+        return super().offers(function, table, options) and has_macros
 
     def run(self, function, table, options, folder):
         values = {name: sql_value(name, value) for name, value in options.items()}

@@ -24,22 +24,47 @@ HARD_DESIGNS = {
 }
 
 
+# How each row's weight is drawn, whatever its cell.
+UNEVEN_WEIGHTS = {
+    "lognormal weights": lambda random, size: random.lognormal(0, 2, size),
+    "2% weigh 100": lambda random, size: np.where(random.random(size) < 0.02, 100.0, 1.0),
+}
+UNEVEN_DESIGN = (0.2, 1_000, 0.8, 0.9)  # prevalence, rows, recall and specificity
+CELLS = pl.DataFrame({"t": [1, 1, 0, 0], "p": [1, 0, 1, 0]})
+
+
 def coverage(prevalence, rows, kept, recall, specificity):
     """By metric, among the runs in which it is defined."""
     random = np.random.default_rng(0)
-    negatives = (1 - prevalence) * np.array([1 - specificity, specificity])
-    shares = np.array([prevalence * recall, prevalence * (1 - recall), *negatives])
+    shares = shares_of(prevalence, recall, specificity)
     counts = random.multinomial(rows, shares, RUNS)
     counts[:, 2:] = random.binomial(counts[:, 2:], kept)
-    cells = pl.DataFrame(
-        {"t": [1, 1, 0, 0], "p": [1, 0, 1, 0], "w": [1.0, 1.0, 1 / kept, 1 / kept]}
-    )
-    truth = cm.evaluate(cells.with_columns(w=shares), "t", "p", weight="w", metrics=METRICS)
+    cells = CELLS.with_columns(w=pl.Series([1.0, 1.0, 1 / kept, 1 / kept]))
     runs = pl.DataFrame({"run": range(RUNS)}).join(cells, how="cross", maintain_order="left_right")
     found = cm.evaluate(
         runs.with_columns(f=counts.ravel()), "t", "p", by="run", frequency="f",
         weight="w" if kept < 1 else None, metrics=METRICS, confidence=0.95,
     )  # fmt: skip
+    return covered(found, shares)
+
+
+def uneven_coverage(draw_weights):
+    random, (prevalence, rows, *rates) = np.random.default_rng(0), UNEVEN_DESIGN
+    shares = shares_of(prevalence, *rates)
+    table = CELLS[random.choice(4, RUNS * rows, p=shares)].with_columns(
+        run=np.arange(RUNS).repeat(rows), w=draw_weights(random, RUNS * rows)
+    )
+    found = cm.evaluate(table, "t", "p", by="run", weight="w", metrics=METRICS, confidence=0.95)
+    return covered(found, shares)
+
+
+def shares_of(prevalence, recall, specificity):
+    negatives = (1 - prevalence) * np.array([1 - specificity, specificity])
+    return np.array([prevalence * recall, prevalence * (1 - recall), *negatives])
+
+
+def covered(found, shares):
+    truth = cm.evaluate(CELLS.with_columns(w=shares), "t", "p", weight="w", metrics=METRICS)
     return {
         name: (
             (found[f"{name}_low"] <= value + 1e-12) & (found[f"{name}_high"] >= value - 1e-12)
@@ -53,7 +78,9 @@ def coverage(prevalence, rows, kept, recall, specificity):
 def table():
     designs = DESIGNS | HARD_DESIGNS
     columns = [coverage(*design) for design in designs.values()]
-    lines = [f"| Metric | {' | '.join(designs)} |", "|---|" + "---:|" * len(designs)]
+    columns += map(uneven_coverage, UNEVEN_WEIGHTS.values())
+    names = [*designs, *UNEVEN_WEIGHTS]
+    lines = [f"| Metric | {' | '.join(names)} |", "|---|" + "---:|" * len(names)]
     lines += [
         f"| {name} | {' | '.join(f'{100 * each[name]:.1f}' for each in columns)} |"
         for name in columns[0]

@@ -74,13 +74,19 @@ BAD_OPTIONS = {
 MODELS = {f"case_{i}": each for i, each in enumerate(CASES) if each.name not in BAD_OPTIONS}
 
 STORED = """
-select * from (values ('a', 5, 1, 0, 4, 0), ('a', 3, 1, 1, 5, 5), ('b', 1, 1, 0, 8, 0), (null, 0, 0, 0, 5, 0))
+select * from (values ('a', 5, 1, 0, 4, 0), ('a', 3, 1, 1, 5, 2), ('b', 1, 1, 0, 8, 0), (null, 0, 0, 0, 5, 0))
     as stored (g, tp, fn, fp, tn, missing)
 """
 COUNT_MODELS = {
     "stored": STORED,
     "no_counts": f"{STORED} where false",
     "weighted": "select cast(9.5 as double precision) as tp, 1 as fn, 1 as fp, 1 as tn",
+    "silent": "select * from (values ('a', 500000, 0, 0, 1, 0), ('b', 0, 0, 0, 0, 5000)) as v (g, tp, fn, fp, tn, missing)",
+    "nine_missing": "select 91 as tp, 0 as fn, 0 as fp, 0 as tn, 9 as missing",
+    "spread_thin": "select i as g, 9 as tp, 0 as fn, 0 as fp, 0 as tn, 1 as missing from generate_series(1, 10) as v (i)",
+    "weighted_missing": "select cast(9.5 as double precision) as tp, 0 as fn, 1 as fp, 1 as tn, 1 as missing",
+    "with_total": "select 4 as tp, 0 as fn, 0 as fp, 0 as tn, i = 2 as is_total from generate_series(1, 2) as v (i)",
+    "swept": "select 4 as tp, 0 as fn, 0 as fp, 0 as tn, i as threshold from generate_series(1, 2) as v (i)",
     "null_count": "select 9 as tp, 0 as fn, 0 as fp, 1 as tn union all select 1, null, 0, 1",
 }
 # The model, the test's arguments, and how many rows it should report.
@@ -94,8 +100,18 @@ RULES = [
     ("stored", {"rule": "recall >= 0.8", "by": ["g"], "min_rows": 3}, 0),
     ("stored", {"rule": "recall >= 0.1", "by": ["g"], "min_rows": 11}, 1),
     ("stored", {"rule": "n >= 10", "by": ["g"], "min_rows": 100}, 1),
-    ("stored", {"rule": "missing_rate <= 0.125"}, 0),
-    ("stored", {"rule": "missing_rate < 0.125"}, 1),
+    ("nine_missing", {"rule": "missing_rate <= 0.09"}, 0),
+    ("nine_missing", {"rule": "missing_rate < 0.09"}, 1),
+    ("nine_missing", {"rule": "recall >= 0.8"}, 0),
+    ("silent", {"rule": "recall >= 0.8", "by": "g", "min_rows": 10_000}, 1),
+    ("spread_thin", {"rule": "recall >= 0.8", "by": "g"}, 1),
+    ("spread_thin", {"rule": ["recall >= 0.8", "missing_rate <= 10%"], "by": "g"}, 0),
+    ("spread_thin", {"rule": ["recall > 1", "missing_rate < 10%"]}, 2),
+    ("weighted_missing", {"rule": "recall >= 0.8"}, 1),
+    ("weighted_missing", {"rule": ["recall >= 0.8", "missing_rate <= 100%"]}, 0),
+    ("with_total", {"rule": "n == 4"}, 0),
+    ("swept", {"rule": "recall >= 0.8"}, 1),
+    ("swept", {"rule": "recall >= 0.8", "by": "threshold"}, 0),
     ("no_counts", {"rule": "fp <= 10"}, 1),
     ("no_counts", {"rule": "fp <= 10", "by": ["g"]}, 1),
     ("weighted", {"rule": "recall >= 0.9"}, 0),

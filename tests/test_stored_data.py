@@ -35,7 +35,7 @@ def test_count_tables_open_in_python(version, name, extension):
 
 
 @pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize("extension", ["parquet", "json"])
+@pytest.mark.parametrize("extension", ["parquet", "csv", "json"])
 def test_count_tables_open_in_sql(version, name, extension, connection):
     key, expected = TABLES[name]
     counts = f"cm_from_counts('{version / name}.{extension}', by := ['{key}'])"

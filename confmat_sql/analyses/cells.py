@@ -133,7 +133,7 @@ def count_cells(
     weight: str | None,
     frequency: str | None,
 ) -> Segments:
-    """Scan the source once, for `tp, fn, fp, tn, missing` in each segment."""
+    """Scan the source once, for the cells of each segment."""
     fields = {
         "actual": classes.field(column_name("actual", actual)),
         "predicted": prediction_field(predicted, score, threshold, classes),
@@ -144,7 +144,11 @@ def count_cells(
 
 
 def cells_of(tally: Segments) -> Segments:
-    """Cells from a decoded tally. With weights, each cell's `_rows` and `_squares` come too."""
+    """`tp, fn, fp, tn, missing` from a decoded tally.
+
+    With weights, each cell's `_rows` and `_squares` come too. Where rows without a prediction count
+    as wrong, `unanswered` is their number.
+    """
     actual, predicted = pl.col("actual"), pl.col("predicted")
     places = (actual & predicted, actual & ~predicted, ~actual & predicted, ~actual & ~predicted)
     amounts = {"": "rows"}
@@ -156,4 +160,6 @@ def cells_of(tally: Segments) -> Segments:
         for cell, place in zip(CELLS, places, strict=True)
     ]
     missing = pl.when(actual.is_null() | predicted.is_null()).then("rows").sum()
+    if "predicted_unanswered" in tally.frame.columns:
+        sums.append(pl.when("predicted_unanswered").then("rows").sum().alias("unanswered"))
     return tally.summed(*sums, missing.alias("missing"))

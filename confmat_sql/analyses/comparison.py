@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import cast
 
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments, column_name, prediction_field, request_for
-from confmat_sql.analyses.measures import measures
 from confmat_sql.analyses.relational import analyse, with_row_counts
 from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.intervals import normal_quantile
 from confmat_sql.catalogue.metric import Metric
-from confmat_sql.catalogue.selection import Metrics
+from confmat_sql.catalogue.selection import Metrics, cell_metrics
 from confmat_sql.catalogue.to_polars import over_columns
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
@@ -20,6 +21,7 @@ from confmat_sql.tally.opening import Source, engine_for
 from confmat_sql.tally.request import Field
 
 COMPARED = ("accuracy", "recall", "specificity", "precision")
+_CELL_SIZES = (0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 1e3, 1e4, 1e6, 1e9)
 
 
 def compare(
@@ -45,10 +47,10 @@ def compare(
     With `threshold` (one, or a pair) the two columns are scores. `difference` is the candidate's
     value less the baseline's. `q_value` corrects `p_value` for a metric's many segments, and
     `verdict` is "better" or "worse" when it is under `1 - confidence`, and otherwise "unclear".
+    A metric that correcting a mistake can move either way gets "higher" or "lower" instead.
     """
-    chosen = measures(metrics, confidence)
-    if not chosen:
-        raise InputError("There is nothing to compare. Fix: name at least one metric.")
+    chosen = cell_metrics(metrics, "compare")
+    normal_quantile(confidence)
     is_pair = isinstance(threshold, Iterable) and not isinstance(threshold, str)
     thresholds = list(cast(Iterable[object], threshold)) if is_pair else [threshold] * 2
     if len(thresholds) != 2:
@@ -88,13 +90,16 @@ def comparison_of(tally: Segments, metrics: Sequence[Metric], confidence: float)
 
 
 def _directed(metric: Metric) -> Metric:
-    """A formula is better in the direction in which putting either kind of mistake right moves it."""
+    """A formula has a direction only if correcting mistakes moves it the same way in every table."""
     if metric.better != "neither":
         return metric
-    tables = [(12, 4, 6, 28), (13, 3, 6, 28), (12, 4, 5, 29)]
-    cells = pl.DataFrame(tables, CELLS, orient="row")
-    start, *moved = cells.select(over_columns(metric.over_cells) + 0 * pl.col("tp")).to_series()
-    if start is None or None in moved:
-        return metric
-    ways = {value > start for value in moved if abs(value - start) > 1e-12 * abs(start)}
-    return replace(metric, better="higher" if ways.pop() else "lower") if len(ways) == 1 else metric
+    tables = pl.DataFrame(list(product(_CELL_SIZES, repeat=4)), CELLS, orient="row")
+    value = (over_columns(metric.over_cells) + 0 * pl.col("tp")).alias("value")
+    before, changes = tables.select(value).to_series(), []
+    for wrong, right in (("fn", "tp"), ("fp", "tn")):
+        half = pl.col(wrong) / 2
+        corrected = tables.with_columns((pl.col(right) + half).alias(right), half.alias(wrong))
+        change = corrected.select(value).to_series() - before
+        changes.append(change.filter(change.abs() > 1e-9 * (before.abs() + 1e-3)))
+    ways = (pl.concat(changes) > 0).unique()
+    return replace(metric, better="higher" if ways[0] else "lower") if ways.len() == 1 else metric

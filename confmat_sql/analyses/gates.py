@@ -7,14 +7,17 @@ from dataclasses import replace
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments, count_cells
-from confmat_sql.analyses.measures import measured, missing_as_cells, row_counts
+from confmat_sql.analyses.measures import measured, row_counts, with_complete_rows
 from confmat_sql.catalogue.formulas import CELLS, names_in, tree_of
 from confmat_sql.catalogue.intervals import normal_quantile
-from confmat_sql.catalogue.rules import MISSING_RATE, Rule, Rules, parse_rules
+from confmat_sql.catalogue.rules import MISSING_ROWS_RULE, Rule, Rules, parse_rules
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source
+
+# A mistake on every row breaks most rules, but not one that is skipped, or that is about something else.
+UNANSWERED_RULE = replace(MISSING_ROWS_RULE, text="unanswered <= 50%", limit=0.5)
 
 
 def check(
@@ -41,6 +44,9 @@ def check(
     Rules are over metrics, cells, `n` and `missing_rate`. `status` is "skipped" with under
     `min_rows` rows in the metric's denominator, else "undefined", else "pass" or "fail" by the
     value. `certain` says that the whole interval lies on that side of the limit.
+
+    Without a rule of your own about `missing_rate`, a segment or the whole table that surely has
+    over 5% of its rows missing also fails, in a row of its own.
     """
     rules = parse_rules(require)
     if not rules:
@@ -51,13 +57,37 @@ def check(
     classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
     found = checks_of(cells, rules, min_rows, confidence)
+    if cells.keys:
+        # Many small segments can hide what their sum shows.
+        whole = missing_row_checks(cells.rolled_up([]).frame, rules, confidence).drop("place")
+        whole = whole.with_columns(pl.col("rule") + " overall")
+        found = found.having(pl.concat([found.frame, whole], how="diagonal"))
     return found.named(found.frame.drop(found.key_columns))
 
 
 def checks_of(cells: Segments, rules: Sequence[Rule], min_rows: int, confidence: float) -> Segments:
-    keys = cells.frame.with_row_index("place").select("place", *cells.key_columns)
-    parts = [keys.hstack(_judged(cells.frame, rule, min_rows, confidence)) for rule in rules]
-    return cells.having(pl.concat(parts).sort("place", maintain_order=True).drop("place"))
+    parts = [_judged(cells.frame, rule, min_rows, confidence) for rule in rules]
+    parts.append(missing_row_checks(cells.frame, rules, confidence))
+    checks = pl.concat(parts).sort("place", maintain_order=True)
+    keys = [cells.frame[name].gather(checks["place"]) for name in cells.key_columns]
+    return cells.having(checks.drop("place").with_columns(keys))
+
+
+def missing_row_checks(
+    cells: pl.DataFrame, rules: Sequence[Rule], confidence: float
+) -> pl.DataFrame:
+    """The failures of the rules that every gate implies. `place` is the segment's row in `cells`."""
+    checks = _judged(cells, MISSING_ROWS_RULE, 0, confidence)
+    # Stored sums of weights do not say how many rows stand beside the missing ones.
+    is_unknown = pl.col("value").is_null() & (cells["missing"] > 0)
+    failures = checks.filter(((pl.col("status") == "fail") & pl.col("certain")) | is_unknown)
+    if "unanswered" in cells.columns:
+        cells = with_complete_rows(cells)
+        answered = pl.col("complete_rows") + pl.col("missing") - pl.col("unanswered")
+        cells = cells.with_columns(missing="unanswered", complete_rows=answered)
+        unanswered = _judged(cells, UNANSWERED_RULE, 0, confidence).filter(status="fail")
+        failures = pl.concat([failures, unanswered])
+    return failures.clear() if any(rule.metric.is_missing_rate for rule in rules) else failures
 
 
 def passed(checks: pl.DataFrame) -> bool:
@@ -68,17 +98,23 @@ def passed(checks: pl.DataFrame) -> bool:
 
 
 def _judged(cells: pl.DataFrame, rule: Rule, min_rows: int, confidence: float) -> pl.DataFrame:
-    own = missing_as_cells(cells) if rule.metric is MISSING_RATE else cells
-    found = measured(own, [replace(rule.metric, name="value")], confidence)
-    found = found.with_columns(cells.select(n=pl.sum_horizontal(CELLS)))
-    denominator = [row_counts(own)[cell] for cell in denominator_cells(rule.metric.over_cells)]
-    is_thin = (
-        own.select(pl.sum_horizontal(denominator) < min_rows).to_series() if denominator else False
-    )
+    found = measured(cells, [replace(rule.metric, name="value")], confidence)
     value, low, high = pl.col("value"), pl.col("value_low"), pl.col("value_high")
+    rows, holds_anyway = row_counts(cells), False
+    denominator = [rows[cell] for cell in denominator_cells(rule.metric.over_cells)]
+    if rule.metric.is_missing_rate:
+        denominator = [*rows.values(), pl.col("missing")]
+        holds_anyway = rule.holds(0) and rule.holds(1)
+    is_thin: pl.Series | bool = False
+    if denominator:
+        is_thin = cells.select(
+            pl.sum_horizontal(denominator, ignore_nulls=False) < min_rows
+        ).to_series()
     status = (
         pl.when(is_thin)
         .then(pl.lit("skipped"))
+        .when(holds_anyway & (pl.col("n") > 0))
+        .then(pl.lit("pass"))
         .when(~rule.holds(value))
         .then(pl.lit("fail"))
         # A rule such as "fp <= 10" holds on no rows at all, which proves nothing.
@@ -89,8 +125,8 @@ def _judged(cells: pl.DataFrame, rule: Rule, min_rows: int, confidence: float) -
     certain = rule.holds(low) == rule.holds(high)
     if rule.comparison == "=":
         certain = (low == high) | (low > rule.limit) | (high < rule.limit)
-    return found.with_columns(rule=pl.lit(rule.text)).select(
-        "rule", "n", "value", low=low, high=high, status=status, certain=certain
+    return found.with_columns(place=pl.row_index(), rule=pl.lit(rule.text)).select(
+        "place", "rule", "n", "value", low=low, high=high, status=status, certain=certain
     )
 
 

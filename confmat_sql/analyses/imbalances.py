@@ -10,9 +10,9 @@ from confmat_sql.analyses.relational import analyse
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.metric import Metric
-from confmat_sql.catalogue.selection import DEFAULTS, Metrics, select_metrics
+from confmat_sql.catalogue.selection import DEFAULTS, Metrics, cell_metrics
 from confmat_sql.catalogue.shapes import ignores_size
-from confmat_sql.errors import InputError, checked_share, listed, quoted
+from confmat_sql.errors import InputError, checked_share, listed, quoted, unknown
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue, Unanswered
 from confmat_sql.tally.opening import Source
@@ -89,9 +89,7 @@ def explain(
     keys). `from_prevalence`, `from_recall` and `from_specificity` are Shapley values, and sum to
     `gap`. They describe the gap, and claim no cause.
     """
-    chosen = select_metrics(metrics)
-    if not chosen:
-        raise InputError("There is nothing to explain. Fix: name at least one metric.")
+    chosen = cell_metrics(metrics, "explain")
     for metric in chosen:
         if not ignores_size(metric.over_cells):
             raise InputError(
@@ -114,7 +112,8 @@ def explanation_of(cells: Segments, metrics: Sequence[Metric], reference: object
 
 def _with_rarer_rows(cells: Segments) -> Segments:
     tp, fn, fp, tn = row_counts(cells.frame).values()
-    rarer_rows = pl.min_horizontal(tp + fn, fp + tn).alias("rarer_rows")
+    # Where the rows are unknown, so is this, unless a class is empty.
+    rarer_rows = pl.min_horizontal(tp + fn, fp + tn).cast(pl.Int64).alias("rarer_rows")
     return cells.having(cells.frame.select(*cells.key_columns, *CELLS, rarer_rows))
 
 
@@ -122,7 +121,10 @@ def _is_reference(cells: Segments, reference: object) -> pl.Series | bool:
     if reference is None:
         return True
     if isinstance(reference, Mapping):
-        reference = [reference.get(key.name) for key in cells.keys]
+        names = [key.name for key in cells.keys]
+        for name in reference.keys() - names:
+            raise unknown("key in `by` named", name, names)
+        reference = [reference[name] for name in names if name in reference]
     wanted = tuple(reference) if isinstance(reference, tuple | list) else (reference,)
     keys = cells.named(pl.DataFrame()).rows()
     # As text too, which is all that the command line can pass.

@@ -33,14 +33,19 @@ def measures(
 
 
 def row_counts(cells: pl.DataFrame) -> dict[str, pl.Expr]:
-    """The rows in each cell, whatever they weigh."""
-    return {cell: pl.col(f"{cell}_rows" if "tp_rows" in cells.columns else cell) for cell in CELLS}
+    """The rows in each cell, whatever they weigh. Stored sums of weights say only which are empty."""
+    if "tp_rows" in cells.columns:
+        return {cell: pl.col(f"{cell}_rows") for cell in CELLS}
+    if cells["tp"].dtype.is_float():
+        return {cell: pl.when(pl.col(cell) == 0).then(0) for cell in CELLS}
+    return {cell: pl.col(cell) for cell in CELLS}
 
 
-def missing_as_cells(cells: pl.DataFrame) -> pl.DataFrame:
-    """The cells that `MISSING_RATE` reads."""
-    complete = pl.sum_horizontal(row_counts(cells).values())
-    return cells.select("missing", tp="missing", fn=complete, fp=0, tn=0)
+def with_complete_rows(cells: pl.DataFrame) -> pl.DataFrame:
+    if "complete_rows" in cells.columns:
+        return cells
+    rows = pl.sum_horizontal(row_counts(cells).values(), ignore_nulls=False)
+    return cells.with_columns(complete_rows=rows)
 
 
 def measured(
@@ -48,11 +53,15 @@ def measured(
 ) -> pl.DataFrame:
     """`n`, the cells, `missing` and the metrics, each followed by its interval if one is asked."""
     columns = [pl.sum_horizontal(CELLS).alias("n"), pl.col(*CELLS, "missing")]
+    if any(metric.is_missing_rate for metric in metrics):
+        cells = with_complete_rows(cells)
     if confidence is None:
         return cells.select(*columns, *(over_columns(m.over_cells).alias(m.name) for m in metrics))
-    # Without weights, each row weighs 1.
-    squares = {f"{cell}_squares": cell for cell in CELLS if f"{cell}_squares" not in cells.columns}
-    cells = cells.with_columns(z=intervals.normal_quantile(confidence), **squares)
+    if "tp_squares" not in cells.columns:
+        # Without weights, each row weighs 1. Stored sums of weights give no intervals.
+        is_plain = cells["tp"].dtype.is_integer()
+        cells = cells.with_columns(pl.when(is_plain).then(pl.col(CELLS)).name.suffix("_squares"))
+    cells = cells.with_columns(z=intervals.normal_quantile(confidence))
     for stage in _stages(tuple(metric.over_cells for metric in metrics)):
         cells = cells.with_columns(stage)
     for place, metric in enumerate(metrics):

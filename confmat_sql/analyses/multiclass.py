@@ -9,7 +9,7 @@ from confmat_sql.analyses.cells import Segments, column_name, request_for
 from confmat_sql.analyses.measures import measured, measures
 from confmat_sql.analyses.relational import analyse, with_row_counts
 from confmat_sql.catalogue.metric import CATALOGUE, Metric
-from confmat_sql.catalogue.selection import Metrics, select_metrics
+from confmat_sql.catalogue.selection import Metrics, cell_metrics
 from confmat_sql.errors import InputError, quoted, require_choice
 from confmat_sql.tally.classes import MAX_CLASSES, code_classes, refuse_unrelated_columns
 from confmat_sql.tally.keys import By
@@ -129,7 +129,7 @@ def average(
     averaged; other predictions still count as misses.
     """
     require_choice("way to average", how, ("macro", "weighted", "micro"))
-    chosen = select_metrics(metrics)
+    chosen = [] if metrics in ([], ()) else cell_metrics(metrics, "average")
     for metric in chosen:
         # Naming accuracy, kappa or MCC is fine: the result always has them, over all classes.
         if metric.name in _OVERALL and metric != CATALOGUE.get(metric.name):

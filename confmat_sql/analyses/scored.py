@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -35,14 +35,16 @@ class Scored:
         request = self.request(by, "score", field)
         return Segments(request.keys, self.classes.decode(request, self.engine.tally(request)))
 
-    def curve(self, by: By) -> tuple[Segments, Curve]:
+    def curve(self, by: By, *, counts_flagged: bool = False) -> tuple[Segments, Curve]:
         """A first scan checks the labels, and gives each segment's cells with every row flagged."""
         request = self.request(by, "predicted", Prediction(self.score, -math.inf))
         tally = self.engine.tally(request)
         meanings = self.classes.meanings(request, tally)["actual"]
         totals = cells_of(Segments(request.keys, self.classes.decode(request, tally)))
         keys, height = totals.frame.select(totals.key_columns), int(tally["rows"].sum())
-        scored = self.request(by, "score", Score(self.score))
+        scored = replace(
+            self.request(by, "score", Score(self.score)), counts_flagged=counts_flagged
+        )
         return totals, self.engine.curve(scored, meanings, keys, height)
 
 

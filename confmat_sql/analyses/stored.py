@@ -7,16 +7,22 @@ import polars as pl
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.evaluation import evaluated
 from confmat_sql.analyses.measures import measures
+from confmat_sql.analyses.stored_checks import (
+    REPEATS,
+    other_columns,
+    refuse_gaps,
+    refuse_repeats,
+    refuse_totals,
+)
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.selection import Metrics
-from confmat_sql.errors import InputError, listed, quoted
+from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.keys import By, Key, keys_of
 from confmat_sql.tally.opening import Source, engine_for
-from confmat_sql.tally.request import Label, Request
+from confmat_sql.tally.request import Field, Label, Request, TotalMark
 from confmat_sql.tally.spellings import canonical
+from confmat_sql.vocabulary import FLAGS
 
-# Rows that differ in one of these count the same predictions again.
-_REPEATS = ("threshold", "class")
 _ANY_NUMBER = 2**62
 
 
@@ -30,8 +36,8 @@ def from_counts(
 ) -> pl.DataFrame:
     """What `evaluate` gives, from any table with `tp, fn, fp, tn`, summed to the grain of `by`.
 
-    Nothing is counted twice: `is_total` rows are skipped, and a `threshold` or `class` column
-    with several values must be in `by`.
+    Nothing is counted twice: `is_total` rows are skipped, unmarked totals are refused, and a
+    `threshold` or `class` column with several values must be in `by`.
     """
     chosen = measures(metrics, confidence, beside=["is_total"])
     cells = stored_cells(source, keys_of(by), total=total)
@@ -46,61 +52,38 @@ def from_counts(
 
 def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segments:
     engine = engine_for(source, "tp")
-    marks = [name for name in ("is_total", *_REPEATS) if engine.has_column(name)]
+    marks = [name for name in ("is_total", *REPEATS) if engine.has_column(name)]
     sums = (*CELLS, "missing") if engine.has_column("missing") else CELLS
-    fields = {name: Label(name, _ANY_NUMBER) for name in marks}
-    tally = engine.tally(Request(keys, fields, sums=sums))
-    if "is_total" in marks:
-        totals = [each for each in tally["is_total"].unique() if canonical(each) in ("1", "t")]
-        if totals:
-            tally = tally.filter(~pl.col("is_total").is_in(totals).fill_null(False))
-    for name in _REPEATS:
-        if name in marks:
-            _refuse_repeats(tally[name], Key(name, name) in keys, total)
+    others = other_columns(engine)
+    fields: dict[str, Field] = {name: Label(name, _ANY_NUMBER) for name in marks}
+    total_marks = {f"total{place}": TotalMark(name) for place, name in enumerate(others)}
+    repeats = [name for name in REPEATS if Key(name, name) in keys]
+    # Only the keys that the rows were stored by can show which thresholds or classes one lacks.
+    hidden = [Key(name, name) for name in others if repeats and Key(name, name) not in keys]
+    request = Request([*keys, *hidden], fields | total_marks, sums=sums)
+    tally = engine.tally(request)
     for cell in CELLS:
         if tally[f"{cell}_blanks"].sum():
             raise InputError(
                 f"Column {quoted(cell)} has an empty cell, so the counts cannot be added.\n"
                 "Fix: fill it, with 0 if nothing was counted, or filter the row out."
             )
+    unmarked = tally
+    if "is_total" in marks:
+        totals = [each for each in tally["is_total"].unique() if FLAGS.get(str(canonical(each)))]
+        unmarked = tally.filter(pl.col("is_total").is_null())
+        tally = (
+            tally.filter(~pl.col("is_total").is_in(totals).fill_null(False)) if totals else tally
+        )
+    apart = [] if total else [key.column for key in keys if type(key) is Key]
+    refuse_totals(unmarked, {role: each.column for role, each in total_marks.items()}, apart)
+    for name in REPEATS:
+        if name in marks:
+            refuse_repeats(tally[name], name in repeats, total)
     is_weighted = any(tally[cell].dtype.is_float() for cell in CELLS)
     cells = pl.col(CELLS).cast(pl.Float64 if is_weighted else pl.Int64).sum()
     missing = pl.col("missing").sum() if "missing" in sums else pl.len() * 0
     summed = Segments(keys, tally).summed(cells, missing.cast(pl.Int64).alias("missing"))
-    for name in _REPEATS:
-        if Key(name, name) in keys:
-            _refuse_gaps(summed, name)
+    for name in repeats:
+        refuse_gaps(Segments(request.keys, tally), summed, name)
     return summed
-
-
-def _refuse_gaps(cells: Segments, name: str) -> None:
-    """A segment that lacks a class or threshold has no row for it, so that row's sum falls short.
-
-    An ordinary key may have either name, so this looks for the marks of `per_class` and `sweep`.
-    """
-    tp, fn, fp, tn = (pl.col(cell).cast(pl.Float64) for cell in CELLS)
-    if name == "class":
-        rows, sizes = (tp + fn).sum(), tp + fn + fp + tn
-        is_one_against_rest = fn.sum().is_close(fp.sum()) & (sizes.max() <= rows * (1 + 1e-9))
-        has_gaps = is_one_against_rest & (sizes.min() < rows * (1 - 1e-9))
-    else:
-        totals = pl.struct(a=(tp + fn).cast(pl.Float32), b=(fp + tn).cast(pl.Float32)).n_unique()
-        has_gaps = (totals > 1) & (totals < pl.len())
-    others = cells.narrowed([key for key in cells.keys if key.name != name])
-    if others.summed(has_gaps.alias("has_gaps")).frame["has_gaps"].any():
-        raise InputError(
-            f"The rows being added do not all have the same values of {quoted(name)}, so some sums "
-            "would leave predictions out.\nFix: keep the stored keys in `by`; or, if it is an "
-            "ordinary key, rename it."
-        )
-
-
-def _refuse_repeats(column: pl.Series, is_key: bool, total: bool) -> None:
-    values = column.drop_nulls().unique().sort()
-    if values.len() > 1 and (total or not is_key):
-        fix = "ask for no total or report" if is_key else f"put {quoted(column.name)} in `by`"
-        raise InputError(
-            f"Column {quoted(column.name)} has several values ({listed(values.to_list(), 4)}), and "
-            "adding their rows would count each prediction more than once.\n"
-            f"Fix: {fix}, or filter to one value."
-        )

@@ -75,6 +75,7 @@ def swept(tally: Segments, edges: Sequence[float] | None) -> Segments:
         positives=pl.when(is_complete & actual).then(amount).sum(),
         negatives=pl.when(is_complete & ~actual).then(amount).sum(),
         missing=pl.when(~is_complete).then("rows").sum(),
+        complete_rows=pl.when(is_complete).then("rows").sum(),
     )
     if edges is None:
         rows = rows.with_columns(threshold=score)

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from confmat_sql.analyses.measures import measures, missing_as_cells
+from confmat_sql.analyses.measures import measured, measures, with_complete_rows
 from confmat_sql.analyses.scored import Scored, with_threshold
 from confmat_sql.catalogue.formulas import CELLS
-from confmat_sql.catalogue.metric import Metric
-from confmat_sql.catalogue.rules import MISSING_RATE, Rules, parse_rules
-from confmat_sql.catalogue.selection import Metrics, formula_metric, select_metrics
-from confmat_sql.catalogue.to_polars import over_columns
+from confmat_sql.catalogue.metric import MISSING_RATE, Metric
+from confmat_sql.catalogue.rules import FLAGGED, Rules, parse_rules
+from confmat_sql.catalogue.selection import Metrics, cell_metrics, formula_metric
 from confmat_sql.errors import InputError
 from confmat_sql.tally.keys import By
 from confmat_sql.tally.labels import Classes, LabelValue
@@ -38,21 +37,27 @@ def best_threshold(
     The aim is a metric or a formula, and `require` holds rules such as "precision >= 0.9". A tie
     goes to the higher threshold. Where none qualifies, the row has nulls. The figures are
     in-sample: expect less on new data.
+
+    A rule such as "flagged <= 500" is an alert budget. It counts every row at or above the
+    threshold, labelled or not, and never weighted. It adds the column `flagged`.
     """
-    chosen, rules = measures(metrics, beside=["threshold"]), parse_rules(require)
-    aim = _aim(maximize, minimize)
+    rules = parse_rules(require, (MISSING_RATE, FLAGGED))
+    flagged = [FLAGGED.name] * any(rule.metric is FLAGGED for rule in rules)
+    chosen, aim = measures(metrics, beside=["threshold", *flagged]), _aim(maximize, minimize)
     engine = engine_for(source, actual, scans_twice=True)
     table = Scored(engine, actual, score, Classes(positive, negative, other), weight, frequency)
-    totals, curve = table.curve(by)
+    totals, curve = table.curve(by, counts_flagged=bool(flagged))
     found = curve.best(aim, [rule for rule in rules if rule.metric is not MISSING_RATE])
-    best = totals.aligned(found).with_columns(pl.col(CELLS).cast(totals.frame["tp"].dtype))
-    missing_rate = missing_as_cells(totals.frame).select(over_columns(MISSING_RATE.over_cells))
+    best = totals.aligned(found).with_columns(
+        pl.col(CELLS).cast(totals.frame["tp"].dtype), pl.col(flagged).cast(pl.Int64)
+    )
+    whole = measured(totals.frame, [MISSING_RATE])
     for rule in rules:
         if rule.metric is MISSING_RATE:
-            best = best.select(pl.when(rule.holds(missing_rate.to_series())).then(pl.all()))
-    best = best.rename({"score": "threshold"}).with_columns(totals.frame["missing"])
-    n = totals.frame.select(n=pl.sum_horizontal(CELLS))
-    return totals.named(with_threshold(best, chosen).with_columns(n))
+            best = best.select(pl.when(rule.holds(whole[MISSING_RATE.name])).then(pl.all()))
+    rows = with_complete_rows(totals.frame).select("missing", "complete_rows")
+    result = with_threshold(best.rename({"score": "threshold"}).hstack(rows), chosen)
+    return totals.named(result.with_columns(whole["n"], *best.select(flagged)))
 
 
 def _aim(
@@ -64,7 +69,9 @@ def _aim(
         metric
         for each in given
         for metric in (
-            [formula_metric("aim", each)] if isinstance(each, str) else select_metrics(each)
+            [formula_metric("aim", each)]
+            if isinstance(each, str)
+            else cell_metrics(each, "optimise")
         )
     ]
     if len(aims) != 1:

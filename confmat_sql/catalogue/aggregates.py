@@ -43,13 +43,19 @@ class Rows:
         tn = unlabelled.len().cast(pl.Int64) - tp - fn - fp - missing
         return {"tp": tp, "fn": fn, "fp": fp, "tn": tn, "missing": missing}
 
+    def complete_rows(self) -> pl.Expr:
+        is_complete = (self.actual ^ self.predicted).is_not_null()
+        is_complete = is_complete if self.weight is None else is_complete & (self.weight > 0)
+        return is_complete.cast(pl.UInt8).sum()
+
     def checked(self, aggregate: pl.Expr) -> pl.Expr:
         """`aggregate`, or an error if any row is at fault: casting the advice to a number fails."""
         if not self.faults:
             return aggregate
-        is_bad = pl.any_horizontal(fault for fault, _ in self.faults).any()
-        advice = " Or: ".join(dict.fromkeys(advice for _, advice in self.faults))
-        passes = pl.when(is_bad).then(pl.lit(advice)).cast(pl.Int64).is_null()
+        advice = pl.coalesce(
+            pl.when(is_bad.any()).then(pl.lit(text)) for is_bad, text in self.faults
+        )
+        passes = advice.cast(pl.Int64).is_null()
         return pl.when(passes).then(aggregate)
 
 
@@ -61,6 +67,10 @@ def aggregate(
     def plan(inputs: list[tuple[pl.Expr, pl.DataType]]) -> pl.Expr:
         faults: list[tuple[pl.Expr, str]] = []
         flags = [_flag(column, dtype, faults) for column, dtype in inputs[:2]]
+        if faults:
+            # One aggregate for both columns, since each costs time.
+            advice = " Or: ".join(dict.fromkeys(advice for _, advice in faults))
+            faults = [(pl.any_horizontal(fault for fault, _ in faults), advice)]
         if weight is None:
             return build(Rows(flags[0], flags[1], None, faults))
         amount = _weight(*inputs[2])

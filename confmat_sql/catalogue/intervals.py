@@ -10,6 +10,7 @@ from statistics import NormalDist
 
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.formulas import CELLS
+from confmat_sql.catalogue.metric import MISSING_RATE
 from confmat_sql.catalogue.shapes import Share, ignores_size, share_of
 from confmat_sql.errors import checked_share
 
@@ -39,13 +40,20 @@ def _moved(cell: str, z: str) -> str:
     return f"square(sqrt({cell} + square({half})) + {half})"
 
 
-# What every metric's stages use. An empty cell borrows the scale of its class, or of the table.
+def _cell_scale(cell: str) -> str:
+    """A small cell often holds none of its class's heavy rows, so it is given two typical ones."""
+    typical = f"{cell}_typical"
+    return f"greatest({_scale([cell])}, ({cell}_squares + 2*square({typical})) / ({cell} + 2*{typical}))"
+
+
+# What every metric's stages use. An empty class borrows the scale of the table.
 SHARED: list[Stage] = [
     {
-        f"{cell}_scale": f"coalesce({_scale([cell])}, {_scale(cells)}, {_scale(CELLS)})"
+        f"{cell}_typical": f"coalesce({_scale(cells)}, {_scale(CELLS)})"
         for cells in _CLASSES
         for cell in cells
     },
+    {f"{cell}_scale": _cell_scale(cell) for cell in CELLS},
     {f"{cell}_root": f"sqrt({cell}_scale)" for cell in CELLS},
     {f"{cell}_up": _moved(cell, "z") for cell in CELLS}
     | {f"{cell}_down": _moved(cell, "-z") for cell in CELLS},
@@ -56,20 +64,26 @@ def stages(formula: str, prefix: str, value_at: ValueAt) -> list[Stage]:
     """The stages for a formula over cells. Its shape picks the method."""
     if formula == entries.baseline_accuracy.over_cells:
         found = _folded(prefix)
+    elif formula == MISSING_RATE.over_cells:
+        found = _wilson(Share(("missing",), ("complete_rows",), 1), prefix, "1", "1")
     elif share := share_of(formula):
-        found = _wilson(share, prefix)
+        found = _wilson(share, prefix, *_scales(share))
     else:
         found = _delta(prefix, value_at if ignores_size(formula) else _at_same_size(value_at))
     return [{} for _ in range(STAGES - len(found))] + found
 
 
-def _wilson(share: Share, p: str) -> list[Stage]:
+def _scales(share: Share) -> list[str]:
+    """The typical weight of a hit, and of a miss."""
+    cells = share.hits + share.misses
+    if tuple(sorted(cells, key=CELLS.index)) in _CLASSES:
+        return [_scale(cells)] * 2  # Kish's size within the class
+    return [_smoothed_scale(share.hits), _smoothed_scale(share.misses)]
+
+
+def _wilson(share: Share, p: str, hit_scale: str, miss_scale: str) -> list[Stage]:
     """Wilson's interval on each side's effective count, with the odds scaled back to weights."""
     hits, misses = share.hits, share.misses
-    if tuple(sorted(hits + misses, key=CELLS.index)) in _CLASSES:
-        hit_scale = miss_scale = _scale(hits + misses)  # Kish's size within the class
-    else:
-        hit_scale, miss_scale = map(_smoothed_scale, (hits, misses))
     h, m = f"{p}_hits", f"{p}_misses"
 
     def bound(sign: str, opposite: str) -> str:
@@ -91,7 +105,7 @@ def _smoothed_scale(cells: Sequence[str]) -> str:
     """One more row in each cell, so that a heavy cell counts even when it happens to be empty."""
     if len(cells) == 1:
         return f"{cells[0]}_scale"
-    return f"{_sum(cells, '{0}_squares + square({0}_scale)')} / {_sum(cells, '{0} + {0}_scale')}"
+    return f"{_sum(cells, '({0} + {0}_scale) * {0}_scale')} / {_sum(cells, '{0} + {0}_scale')}"
 
 
 def _folded(p: str) -> list[Stage]:
@@ -101,7 +115,8 @@ def _folded(p: str) -> list[Stage]:
         f"{p}_low": f"max(0.5, max({q}_low, 1 - {q}_high))",
         f"{p}_high": f"max({q}_high, 1 - {q}_low)",
     }
-    return [*_wilson(Share(*_CLASSES, 1), q), ends]
+    prevalence = Share(*_CLASSES, 1)
+    return [*_wilson(prevalence, q, *_scales(prevalence)), ends]
 
 
 def _delta(p: str, value_at: ValueAt) -> list[Stage]:

@@ -31,6 +31,10 @@ class Metric:
         """The formula with `n` and other metrics written out."""
         return substitute(self.formula, DEFINITIONS)
 
+    @property
+    def is_missing_rate(self) -> bool:
+        return self.formula == MISSING_RATE.formula
+
     def __call__(
         self, actual: Column, predicted: Column, *, weight: Column | None = None
     ) -> pl.Expr:
@@ -50,3 +54,13 @@ def define(name: str, formula: str, better: Direction, meaning: str, *aliases: s
     metric = CATALOGUE[name] = Metric(name, formula, better, meaning, aliases)
     DEFINITIONS.update(dict.fromkeys((name, *aliases), metric.over_cells))
     return metric
+
+
+# Not in the catalogue, since it reads no cell: rows count here, whatever they weigh. Stored sums of
+# weights have no `complete_rows`, and then the rate is known only where it is 0.
+MISSING_RATE = Metric(
+    "missing_rate",
+    "coalesce(missing / (missing + complete_rows), if_positive(missing, 0 / 0, 0 / n))",
+    "lower",
+    "Share of all rows that are left out for a missing value.",
+)

@@ -3,12 +3,12 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from confmat_sql.catalogue.formulas import CELLS
-from confmat_sql.catalogue.metric import DEFINITIONS, Metric
+from confmat_sql.catalogue.metric import DEFINITIONS, MISSING_RATE, Metric
 from confmat_sql.catalogue.selection import formula_metric
 from confmat_sql.errors import InputError, quoted, unknown
 
@@ -21,8 +21,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "=": operator.eq,
 }
-# A share of rows like any other, once the missing rows stand as `tp` and the rest as `fn`.
-MISSING_RATE = Metric("missing_rate", "tp / (tp + fn)", "lower", "Share of rows left out.")
+FLAGGED = Metric("flagged", "flagged", "neither", "Rows at or above a threshold, labelled or not.")
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,13 @@ class Rule:
         return COMPARISONS[self.comparison](value, self.eased_limit)
 
 
-def parse_rules(rules: Rules) -> list[Rule]:
-    return [_parse(rule) for rule in dict.fromkeys([rules] if isinstance(rules, str) else rules)]
+def parse_rules(rules: Rules, subjects: Sequence[Metric] = (MISSING_RATE,)) -> list[Rule]:
+    """`subjects` are what a rule may be about, beside cells, metrics and formulas."""
+    texts = dict.fromkeys([rules] if isinstance(rules, str) else rules)
+    return [_parse(text, {each.name: each for each in subjects}) for text in texts]
 
 
-def _parse(text: str) -> Rule:
+def _parse(text: str, subjects: Mapping[str, Metric]) -> Rule:
     parts = re.fullmatch(r"([^<>=!]+)([<>=]=|[<>=])([^<>=%]+)(%?)\s*", str(text))
     try:
         limit = float(parts[3].strip() + ("e-2" if parts[4] else "")) if parts else math.nan
@@ -58,8 +59,17 @@ def _parse(text: str) -> Rule:
             'Fix: write each rule as in "recall >= 0.8".'
         )
     subject = parts[1].strip().lower()
-    names = [*CELLS, *DEFINITIONS, MISSING_RATE.name]
+    names = [*CELLS, *DEFINITIONS, *subjects]
     if subject.isidentifier() and subject not in names:
         raise unknown("metric or cell", subject, names)
-    metric = MISSING_RATE if subject == MISSING_RATE.name else formula_metric(subject, subject)
+    metric = subjects.get(subject) or formula_metric(subject, subject)
+    if metric is FLAGGED and parts[4]:
+        raise InputError(
+            f"The rule {quoted(text)} has a percentage, and `flagged` is a number of rows.\n"
+            "Fix: write the number, or use selection_rate for a share of the labelled rows."
+        )
     return Rule(text.strip(), metric, parts[2].replace("==", "="), limit)
+
+
+# Every gate also applies this rule, unless it has its own about `missing_rate`.
+(MISSING_ROWS_RULE,) = parse_rules("missing_rate <= 5%")

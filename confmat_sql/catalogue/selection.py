@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from confmat_sql.catalogue import entries
 from confmat_sql.catalogue.formulas import CELLS, parse
-from confmat_sql.catalogue.metric import CATALOGUE, DEFINITIONS, Metric
+from confmat_sql.catalogue.metric import CATALOGUE, DEFINITIONS, MISSING_RATE, Metric
 from confmat_sql.errors import InputError, quoted, unknown
 
 Metrics = str | Metric | Mapping[str, str] | Sequence[str | Metric | Mapping[str, str]] | None
@@ -26,6 +26,17 @@ BY_NAME = {
     for name in (metric.name, *metric.aliases)
 }
 
+# The columns of our own results, which are no keys. Intervals add _low and _high to a name.
+RESULT_COLUMNS = (
+    *COUNT_COLUMNS,
+    *BY_NAME,
+    MISSING_RATE.name,
+    "is_total",
+    "threshold",
+    "class",
+    "flagged",
+)
+
 
 def select_metrics(metrics: Metrics) -> list[Metric]:
     """The metrics asked for, each once, named as the user named them."""
@@ -37,6 +48,19 @@ def select_metrics(metrics: Metrics) -> list[Metric]:
             if chosen.setdefault(metric.name, metric).over_cells != metric.over_cells:
                 raise InputError(f"Two metrics are named {quoted(metric.name)}. Fix: rename one.")
     return list(chosen.values())
+
+
+def cell_metrics(metrics: Metrics, task: str) -> list[Metric]:
+    """At least one metric, and only those of the four cells. `task` is a verb, such as "compare"."""
+    chosen = select_metrics(metrics)
+    if not chosen:
+        raise InputError(f"There is nothing to {task}.\nFix: name at least one metric.")
+    if MISSING_RATE in chosen:
+        raise InputError(
+            f"missing_rate is about the rows that are left out, so there is nothing to {task}.\n"
+            "Fix: ask `evaluate` for it."
+        )
+    return chosen
 
 
 def formula_metric(name: str, formula: str) -> Metric:
@@ -58,6 +82,8 @@ def _metrics_of(item: str | Metric | Mapping[str, str]) -> list[Metric]:
     name = str(item).strip().lower()
     if name == "all":
         return list(CATALOGUE.values())
+    if name == MISSING_RATE.name:
+        return [MISSING_RATE]
     if name not in BY_NAME:
-        raise unknown("metric", item, BY_NAME)
+        raise unknown("metric", item, [*BY_NAME, MISSING_RATE.name])
     return [BY_NAME[name]]

@@ -7,20 +7,26 @@ from confmat_sql import vocabulary
 from confmat_sql.analyses.gates import denominator_cells
 from confmat_sql.catalogue import to_sql
 from confmat_sql.catalogue.formulas import CELLS
-from confmat_sql.catalogue.metric import Metric
-from confmat_sql.catalogue.rules import MISSING_RATE
+from confmat_sql.catalogue.intervals import normal_quantile
+from confmat_sql.catalogue.metric import MISSING_RATE, Metric
+from confmat_sql.catalogue.rules import MISSING_ROWS_RULE
 from confmat_sql.catalogue.selection import BY_NAME, COUNT_COLUMNS, formula_metric
 
 _HEADER = "{# Generated from the metric catalogue by `python -m confmat_sql.codegen`. #}\n"
 # dbt.type_float() has 32 bits in DuckDB.
 _DOUBLE = "DOUBLE PRECISION"
 _PARAMETERS = ", ".join(f"{cell}='{cell}'" for cell in CELLS)
-_MISSING_AS_CELLS = {"tp": "missing", "fn": "n"}
 
 
 def dbt_macro_file() -> str:
     return "\n".join(
-        [_HEADER, _vocabulary_macro(), *map(_ratio_macro, BY_NAME.values()), _subjects_macro()]
+        [
+            _HEADER,
+            _vocabulary_macro(),
+            *map(_ratio_macro, BY_NAME.values()),
+            _missing_macros(),
+            _subjects_macro(),
+        ]
     )
 
 
@@ -50,22 +56,35 @@ def _ratio_macro(metric: Metric) -> str:
     )
 
 
+def _missing_macros() -> str:
+    rate = to_sql.over("missing / (missing + n)", lambda name: "{{ " + name + " }}", _DOUBLE)
+    # Wilson's interval lies above a limit exactly where the score test at that limit rejects it.
+    limit, rows = MISSING_ROWS_RULE.limit, "(missing + n)"
+    margin = f"missing - {limit} * {rows} - {normal_quantile(0.95)} * sqrt({limit} * (1 - {limit}) * {rows})"
+    implied = {
+        "text": MISSING_ROWS_RULE.text,
+        "fails": f"{to_sql.over(margin, double=_DOUBLE)} > 0",
+    }
+    return (
+        f"{{# {MISSING_RATE.meaning} `n` is the number of the other rows. #}}\n"
+        f"{{% macro cm_missing_rate(missing='missing', n='n') -%}}\n{rate}\n{{%- endmacro %}}\n\n"
+        "{# The rule that every test implies, and where it surely fails. #}\n"
+        f"{{% macro cm__missing_rows_rule() %}}\n{{{{ return({json.dumps(implied)}) }}}}\n{{% endmacro %}}\n"
+    )
+
+
 def _subjects_macro() -> str:
     counts = [formula_metric(name, name) for name in COUNT_COLUMNS if name != "missing"]
-    entries = [_subject(metric, {}) for metric in (*counts, *BY_NAME.values())]
-    entries.append(_subject(MISSING_RATE, _MISSING_AS_CELLS))
+    entries = [
+        _subject(each, denominator_cells(each.over_cells)) for each in (*counts, *BY_NAME.values())
+    ]
+    entries.append(_subject(MISSING_RATE, ["missing", "n"]))
     return (
         "{# What a rule can be about: its SQL over counts, and the counts that it divides by. #}\n"
         "{% macro cm__subjects() %}\n{{ return({\n" + "".join(entries) + "}) }}\n{% endmacro %}\n"
     )
 
 
-def _subject(metric: Metric, renamed: dict[str, str]) -> str:
-    def column(cell: str) -> str:
-        return renamed.get(cell, cell)
-
-    entry = {
-        "denominator": [column(cell) for cell in denominator_cells(metric.over_cells)],
-        "formula": to_sql.over(metric.over_cells, column, _DOUBLE),
-    }
+def _subject(metric: Metric, denominator: list[str]) -> str:
+    entry = {"denominator": denominator, "formula": to_sql.over(metric.over_cells, double=_DOUBLE)}
     return f'    "{metric.name}": {json.dumps(entry)},\n'

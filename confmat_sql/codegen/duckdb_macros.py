@@ -9,8 +9,8 @@ from confmat_sql.analyses.relational import metric_macros
 from confmat_sql.catalogue import intervals, ranking, to_sql
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.intervals import Stage
-from confmat_sql.catalogue.metric import CATALOGUE
-from confmat_sql.catalogue.selection import BY_NAME, DEFAULTS
+from confmat_sql.catalogue.metric import CATALOGUE, MISSING_RATE
+from confmat_sql.catalogue.selection import BY_NAME, DEFAULTS, RESULT_COLUMNS
 from confmat_sql.macros import CREATE
 
 _HEADER = """\
@@ -51,6 +51,8 @@ def _vocabulary_macros() -> Iterator[str]:
         ("missing", vocabulary.MISSING_WORDS),
         ("yes", vocabulary.YES_WORDS),
         ("flag", vocabulary.FLAGS),
+        ("total", vocabulary.TOTAL_WORDS),
+        ("result", RESULT_COLUMNS),
     ):
         yield _macro(f"__cm_{name}_words", {"": str(list(words))})
     for name in ("NUMERAL", "WHOLE_NUMBER", "NUMBER"):
@@ -78,7 +80,14 @@ def _metric_macros() -> Iterator[str]:
     yield _macro("cm_metrics", _of_counts(struct), "Returns a STRUCT of cm_evaluate's columns.")
     yield _macro("__cm_default_metrics", {"": str([metric.name for metric in DEFAULTS])})
     yield _macro("__cm_all_metrics", {"": str(list(CATALOGUE))})
-    yield _macro("__cm_metric_names", {"": str(list(BY_NAME))})
+    yield _macro("__cm_metric_names", {"": str([*BY_NAME, MISSING_RATE.name])})
+    text = f"""CASE metric
+        WHEN '{MISSING_RATE.name}' THEN '{to_sql.over(MISSING_RATE.over_cells, double=None)}'
+        ELSE '__cm_' || metric || '({_CELLS})'
+    END"""
+    yield _macro(
+        "__cm_metric_text", {"metric": text}, "Text for query(): a metric over a table of cells."
+    )
     yield from (f"{CREATE}{macro};\n" for macro in metric_macros(BY_NAME.values()))
     yield from _interval_macros()
     yield from _ranking_macros()
@@ -121,7 +130,7 @@ def _interval_macros() -> Iterator[str]:
         return f"__cm_METRIC({', '.join(moved.get(cell, cell) for cell in CELLS)})"
 
     names_by_text = defaultdict(list)
-    for name, metric in BY_NAME.items():
+    for name, metric in (BY_NAME | {MISSING_RATE.name: MISSING_RATE}).items():
         names_by_text[texts(intervals.stages(metric.over_cells, "METRIC", value_at))].append(name)
     cases = "".join(
         f"    WHEN metric IN ({str(names)[1:-1]}) THEN {text}\n"

@@ -8,9 +8,10 @@ import polars as pl
 
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.imbalances import explanation_of, imbalance_of
+from confmat_sql.analyses.measures import measured
 from confmat_sql.catalogue import entries
 from confmat_sql.reporting import words
-from confmat_sql.reporting.shortfalls import shortfalls
+from confmat_sql.reporting.shortfalls import other_rows, shortfalls
 from confmat_sql.tally.keys import Key
 
 Row = Mapping[str, Any]
@@ -23,8 +24,9 @@ PARTS = ("from_prevalence", "from_recall", "from_specificity")
 class Breakdown:
     """`values` has a row per segment, in key order, with the columns of `imbalance`, and:
 
-    - `<metric>_shortfall`: how far below the whole table's the metric surely is, allowing for the
-      number of comparisons. It is positive only where the gap is more than chance;
+    - `<metric>_others`: the metric in all the other rows;
+    - `<metric>_shortfall`: how far below that the metric surely is, allowing for the number of
+      comparisons. It is positive only where the gap is more than chance;
     - `gap` and its parts, for precision;
     - `concern`: higher for the segments that matter more;
     - `place`: the row's number.
@@ -57,17 +59,23 @@ class Breakdown:
 def breakdowns_of(
     cells: Segments, groupings: Sequence[Sequence[Key]], confidence: float
 ) -> tuple[Row, list[Breakdown]]:
-    """The whole table's row of `imbalance`, and each grouping's segments."""
-    whole = imbalance_of(cells.rolled_up([]), None, confidence).row(0, named=True)
-    return whole, [_breakdown(cells.rolled_up(keys), whole, confidence) for keys in groupings]
+    """The whole table's row of `imbalance` with its informedness, and each grouping's segments."""
+    total = cells.rolled_up([])
+    skill = measured(total.frame, [entries.informedness], confidence).row(0, named=True)
+    whole = skill | imbalance_of(total, None, confidence).row(0, named=True)
+    return whole, [_breakdown(cells.rolled_up(keys), confidence) for keys in groupings]
 
 
-def _breakdown(cells: Segments, whole: Row, confidence: float) -> Breakdown:
+def _breakdown(cells: Segments, confidence: float) -> Breakdown:
     values = imbalance_of(cells, None, confidence)
-    sure = shortfalls(cells.frame, JUDGED, whole, confidence)
+    sure = shortfalls(cells.frame, JUDGED, confidence)
+    usual = measured(other_rows(cells.frame), [entries.prevalence])
+    sure = sure.with_columns(prevalence_others=usual["prevalence"])
     parts = explanation_of(cells, [entries.precision], None).frame.select("gap", *PARTS)
-    is_sure = (pl.max_horizontal(sure.columns) > 0).fill_null(False)
-    gaps = (pl.lit(whole[m.name], pl.Float64) - pl.col(f"{m.name}_high") for m in JUDGED)
+    is_sure = (pl.max_horizontal(f"{metric.name}_shortfall" for metric in JUDGED) > 0).fill_null(
+        False
+    )
+    gaps = (pl.col(f"{m.name}_others") - pl.col(f"{m.name}_high") for m in JUDGED)
     concern = pl.max_horizontal(gaps).fill_null(-1)
     values = values.hstack(sure).hstack(parts).with_row_index("place")
     values = values.with_columns(

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import cast
 
 import polars as pl
 
 from confmat_sql.analyses.evaluation import evaluated
+from confmat_sql.analyses.measures import with_complete_rows
 from confmat_sql.analyses.multiclass import Pairs
-from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.rules import Rule
 from confmat_sql.catalogue.selection import DEFAULTS
 from confmat_sql.errors import InputError
-from confmat_sql.reporting import many_classes, notes, slices, two_class
+from confmat_sql.reporting import findings, many_classes, notes, slices, two_class
 from confmat_sql.reporting.comparisons import Comparison
 from confmat_sql.reporting.counted import Columns, TwoClass
 from confmat_sql.reporting.curves import curve_section
 from confmat_sql.reporting.gating import Gates
+from confmat_sql.reporting.missing_rows import MissingRows, missing_counts
 from confmat_sql.reporting.model import Document, Section
-from confmat_sql.reporting.words import plural
 from confmat_sql.tally.keys import Key
 
 
@@ -47,36 +48,45 @@ class Contents:
         self.searched = searched
         self.made = datetime.now(UTC)
         self.gates = self.comparison = None
+        missing = (
+            missing_counts(counted.tally, "row_count")
+            if isinstance(counted, Pairs)
+            else counted.missing
+        )
+        self.missing = MissingRows(missing, groupings, columns.by_role, demands.confidence)
         if isinstance(counted, Pairs):
             if demands.rules:
                 raise InputError(
-                    "Rules need two classes, and this table has more.\nFix: judge one class against "
+                    "Rules need two classes, and this table has more.\nFix: leave out the rules, for a "
+                    "report on all the classes; or judge only one class against "
                     'the rest, with positive= and other="negative" (--positive, --other).'
                 )
             return
-        if demands.rules:
+        if demands.rules or demands.fail_if_worse:
+            cells = counted.cells
+            if demands.fail_if_worse:
+                # A comparison is blind wherever either model is silent.
+                cells = cells.having(
+                    cells.frame.with_columns(missing.frame.select("missing", "complete_rows"))
+                )
             self.gates = Gates(
-                counted.cells, groupings, demands.rules, demands.min_rows, demands.confidence
+                cells, groupings, demands.rules, demands.min_rows, demands.confidence
             )
         if counted.paired is not None:
             self.comparison = Comparison(counted.paired, groupings, demands.confidence)
 
     @cached_property
-    def rows(self) -> tuple[float, int]:
-        """How many rows were counted, and how many left out."""
+    def rows(self) -> int | None:
+        """How many rows were counted. Stored sums of weights do not say."""
         if isinstance(self.counted, Pairs):
-            frame = self.counted.tally.frame
-            missing = frame.filter(~pl.col("is_complete"))["row_count"].sum()
-            return int(frame["row_count"].sum()) - int(missing), int(missing)
-        whole = self.counted.cells.rolled_up([]).frame
-        # Stored sums of weights have no rows behind them, so there the cells themselves stand.
-        suffix = "" if self.columns.weight is None else "_rows"
-        return sum(whole[cell + suffix].item() for cell in CELLS), whole["missing"].item()
+            return int(self.missing.whole["complete_rows"])
+        whole = with_complete_rows(self.counted.cells.rolled_up([]).frame)
+        return cast(int | None, whole["complete_rows"].item())
 
     @property
     def passed(self) -> bool:
         is_worse = self.demands.fail_if_worse and self.comparison and not self.comparison.passed
-        return self.rows[0] > 0 and not is_worse and (self.gates is None or self.gates.passed)
+        return self.rows != 0 and not is_worse and (self.gates is None or self.gates.passed)
 
     def table(self) -> pl.DataFrame:
         if isinstance(self.counted, Pairs):
@@ -86,21 +96,28 @@ class Contents:
     @cached_property
     def _overview(self) -> two_class.Overview:
         assert isinstance(self.counted, TwoClass)
-        return two_class.Overview(self.counted.cells, self.groupings, self.demands.confidence)
+        return two_class.Overview(
+            self.counted.cells, self.groupings, self.missing, self.demands.confidence
+        )
 
     def document(self, most: int) -> Document:
         """`most` limits the rows of each table."""
         confidence = self.demands.confidence
         if isinstance(self.counted, Pairs):
-            sections = many_classes.sections(self.counted, self.groupings, confidence, most)
+            sections = many_classes.sections(
+                self.counted, self.groupings, self.missing, confidence, most
+            )
         else:
             overview = self._overview
-            verdicts = [part for part in (self.gates, self.comparison) if part is not None]
-            found = [finding for part in verdicts for finding in part.findings()]
+            first = [*self.missing.findings(), *filter(None, [findings.warning(overview.whole)])]
+            found = list(self.comparison.findings()) if self.comparison else []
             found += slices.findings(*self.searched) if self.searched else []
-            found = sorted([*found, *overview.findings()], key=lambda each: each.tone != "bad")
+            found += overview.findings()
+            # A green tick means little beside a warning about the whole model, or its missing rows.
+            found = [each for each in found if each.tone != "good" or not first]
+            found = [*(self.gates.findings() if self.gates else []), *found]
             sections = [
-                Section("Findings", found),
+                Section("Findings", [*first, *sorted(found, key=lambda each: each.tone != "bad")]),
                 *overview.sections(most),
             ]
             sections += [slices.section(*self.searched)] if self.searched else []
@@ -108,16 +125,24 @@ class Contents:
                 sections += curve_section(
                     self.counted.binned, overview.whole, self.columns.threshold
                 )
-            sections += [part.section(most) for part in verdicts]
+            sections += (
+                [self.gates.section(most)] if self.gates and self.gates.checks.height else []
+            )
+            sections += [self.comparison.section(most)] if self.comparison else []
         sections += notes.sections(
-            self.origin, self.columns, *self.rows, confidence, isinstance(self.counted, Pairs)
+            self.origin,
+            self.columns,
+            self.rows,
+            self.missing.whole,
+            confidence,
+            isinstance(self.counted, Pairs),
         )
         subtitle = [
             self.origin[:200],
-            plural(self.rows[0], "row"),
+            notes.size(self.rows),
             f"{self.made:%Y-%m-%d %H:%M} UTC",
         ]
-        is_judged = self.gates is not None or self.demands.fail_if_worse or not self.passed
+        is_judged = self.gates is not None or not self.passed
         return Document(
             self.title,
             " \N{MIDDLE DOT} ".join(subtitle),

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import polars as pl
-
 from confmat_sql.analyses.cells import Segments, cells_of, column_name, prediction_field
 from confmat_sql.analyses.comparison import model_field
 from confmat_sql.analyses.multiclass import Pairs, class_request, pairs_of
 from confmat_sql.analyses.stored import stored_cells
 from confmat_sql.analyses.sweeps import even_grid
-from confmat_sql.catalogue.formulas import CELLS
-from confmat_sql.errors import InputError
+from confmat_sql.errors import InputError, quoted
+from confmat_sql.reporting.missing_rows import missing_counts
 from confmat_sql.tally.keys import Key
 from confmat_sql.tally.labels import Classes
 from confmat_sql.tally.meanings import is_two_class
@@ -48,10 +46,20 @@ class Columns:
     classes: Classes
     ignore_case: bool | None
 
+    @property
+    def by_role(self) -> dict[str, str]:
+        """For messages. A row without a weight counts as one without a label."""
+        labels = " or ".join(
+            quoted(name) for name in (self.actual, self.weight, self.frequency) if name
+        )
+        predicted = quoted(self.predicted or self.score)
+        return {"actual": labels, "predicted": predicted, "baseline": quoted(self.baseline)}
+
 
 @dataclass(frozen=True)
 class TwoClass:
     cells: Segments  # crossed by every key
+    missing: Segments  # for `MissingRows`, in the same order
     paired: Segments | None = None  # a tally with the baseline as `predicted`
     binned: Segments | None = None  # a tally of the whole table by `CURVE_EDGES`
 
@@ -70,7 +78,8 @@ def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | P
         tally = engine.tally(request)
         if not is_two_class(tally["actual"]):
             return pairs_of(engine, request, tally, columns.ignore_case, classes.unanswered)
-        return TwoClass(cells_of(Segments(keys, classes.decode(request, tally))))
+        decoded = Segments(keys, classes.decode(request, tally))
+        return TwoClass(cells_of(decoded), missing_counts(decoded))
     if columns.baseline is not None:
         own = columns.baseline_threshold
         baseline = model_field(columns.baseline, columns.threshold if own is None else own, classes)
@@ -88,7 +97,7 @@ def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | P
         paired = tally_.having(
             tally_.frame.rename({"predicted": "candidate", "baseline": "predicted"})
         )
-    return TwoClass(cells_of(tally_), paired, *binned)
+    return TwoClass(cells_of(tally_), missing_counts(tally_), paired, *binned)
 
 
 def _stored(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass:
@@ -99,10 +108,4 @@ def _stored(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass:
             "tn.\nFix: pass actual= (--actual)."
         )
     cells = stored_cells(engine, keys, total=True)
-    if cells.frame["tp"].dtype.is_float():
-        # Sums of weights do not say how many rows stand behind them, so there are no intervals.
-        unknown = (f"{cell}_{part}" for cell in CELLS for part in ("rows", "squares"))
-        cells = cells.having(
-            cells.frame.with_columns(pl.lit(None, pl.Float64).alias(n) for n in unknown)
-        )
-    return TwoClass(cells)
+    return TwoClass(cells, cells)

@@ -1,8 +1,9 @@
 """What matters most in a two-class table, in plain sentences, worst first.
 
-A segment is named only on the strength of an interval, never on a point estimate.
+A segment is compared with the other rows, and named on the strength of an interval.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import polars as pl
@@ -13,19 +14,42 @@ from confmat_sql.reporting.words import count, percent, plural
 
 _MOST = 5
 _PER_KIND = 2
+_LARGE_GAP = 0.1
+_LARGE_CAUSE = math.log(1.5)  # in the log odds of precision
+
+
+def warning(whole: Row) -> Finding | None:
+    """What makes the model as a whole look useless, if anything does."""
+    if whole["beats_baseline"] is None:
+        return None
+    surely_above, surely_below = whole["informedness_low"], whole["informedness_high"]
+    may_be_guessing = surely_above is not None and surely_above <= 0
+    if whole["beats_baseline"] and not may_be_guessing:
+        return None
+    text = f"Overall, the model {_against_baseline(whole)}"
+    if surely_below is not None and surely_below < 0:
+        text += " That is worse than guessing: check that the classes are not the wrong way round."
+    elif may_be_guessing:
+        text += " On these rows, it cannot be told from guessing."
+    else:
+        text += " It beats guessing, but is useful only if one kind of mistake costs more than the other."
+    return Finding(text + _flags(whole), "bad")
 
 
 def findings(whole: Row, breakdowns: Sequence[Breakdown]) -> list[Finding]:
     if not whole["n"]:
         return [Finding("There is no row with both a label and a prediction.", "bad")]
-    ranked: dict[tuple[str, str], tuple[float, Finding]] = {}
+    ranked: dict[tuple[str, int, bool], tuple[float, Finding]] = {}
     for breakdown in breakdowns:
-        for kind in (_misleading, _weak_rates, _low_precision):
-            for severity, row, text, tone in kind(breakdown, whole):
+        for kind in (_misleading, _weak_rates, _low_precision, _untested_gaps):
+            for severity, row, text, tone in kind(breakdown):
+                # One finding per segment, unless a second says what the first leaves out.
+                has_both = kind is _low_precision and all(_causes(row))
                 finding = Finding(text, tone, topic=breakdown.title)
-                ranked.setdefault((breakdown.title, row["label"]), (severity, finding))
+                ranked.setdefault((breakdown.title, row["place"], has_both), (severity, finding))
     worst = [finding for _, finding in sorted(ranked.values(), key=lambda each: -each[0])]
-    return [*worst[:_MOST], _overall(whole), *_caveats(breakdowns)]
+    overall = [] if warning(whole) else [_overall(whole)]
+    return [*worst[:_MOST], *overall, *_caveats(breakdowns)]
 
 
 Candidate = tuple[float, Row, str, str]  # severity, the segment, the sentence and its tone
@@ -46,14 +70,15 @@ def _against_baseline(row: Row) -> str:
             "yes",
             f"clears {count(row['tn'])} of {count(row['tn'] + row['fp'])} negatives",
         )
+    is_poor = row["accuracy_misleads"] or not row["beats_baseline"]
     return (
-        f"is {percent(row['accuracy'])} accurate, {'but' if row['accuracy_misleads'] else 'where'} "
+        f"is {percent(row['accuracy'])} accurate, {'but' if is_poor else 'where'} "
         f"always answering {answer} scores {percent(row['baseline_accuracy'])}: it {deed}."
     )
 
 
-def _misleading(breakdown: Breakdown, _whole: Row) -> Iterator[Candidate]:
-    """Accuracy looks good, while the rarer class fares surely worse than it does overall."""
+def _misleading(breakdown: Breakdown) -> Iterator[Candidate]:
+    """Accuracy looks good, while the rarer class fares surely worse than in the other rows."""
 
     def on_rarer(suffix: str) -> pl.Expr:
         is_rare = pl.col("prevalence") <= 0.5
@@ -63,17 +88,20 @@ def _misleading(breakdown: Breakdown, _whole: Row) -> Iterator[Candidate]:
     for row in _worst(
         breakdown, pl.when(is_misleading).then(pl.col("accuracy") - on_rarer("high"))
     ):
-        yield row["severity"], row, f"{row['phrase']} {_against_baseline(row)}", "bad"
+        metric = "recall" if row["prevalence"] <= 0.5 else "specificity"
+        text = f"{row['phrase']} {_against_baseline(row)} {_gap(metric, row, 'there')}."
+        yield row["severity"], row, text, "bad"
 
 
-def _gap(metric: str, row: Row, whole: Row) -> str:
+def _gap(metric: str, row: Row, place: str | None = None) -> str:
+    place = place or f"in {row['phrase']}"
     return (
-        f"{metric.capitalize()} is {percent(row[metric])} in {row['phrase']}, against "
-        f"{percent(whole[metric])} overall, which is more than chance."
+        f"{metric.capitalize()} is {percent(row[metric])} {place}, against "
+        f"{percent(row[f'{metric}_others'])} in the other rows"
     )
 
 
-def _weak_rates(breakdown: Breakdown, whole: Row) -> Iterator[Candidate]:
+def _weak_rates(breakdown: Breakdown) -> Iterator[Candidate]:
     faults = {
         "recall": ("misses", "fn", "tp", "positives"),
         "specificity": ("wrongly flags", "fp", "tn", "negatives"),
@@ -81,20 +109,72 @@ def _weak_rates(breakdown: Breakdown, whole: Row) -> Iterator[Candidate]:
     for metric, (verb, wrong, right, kind) in faults.items():
         for row in _worst(breakdown, pl.col(f"{metric}_shortfall")):
             deed = f"{verb} {count(row[wrong])} of {count(row[wrong] + row[right])} {kind}"
-            yield row["severity"], row, f"{_gap(metric, row, whole)} The model {deed} there.", "bad"
+            text = f"{_gap(metric, row)}, which is more than chance. The model {deed} there."
+            yield row["severity"], row, text, "bad"
 
 
-def _low_precision(breakdown: Breakdown, whole: Row) -> Iterator[Candidate]:
+def _causes(row: Row) -> tuple[bool, bool]:
+    """Whether precision is low because positives are rarer, and because the model is worse.
+
+    The odds of precision are the odds of prevalence times recall / (1 - specificity). So the gap in
+    log odds is exactly the sum of a part from the data, and a part from the model.
+    """
+
+    def fall(name: str) -> float:
+        shares = (min(max(row[each], 1e-12), 1 - 1e-12) for each in (f"{name}_others", name))
+        others, own = (math.log(share / (1 - share)) for share in shares)
+        return others - own
+
+    gap, from_data = fall("precision"), fall("prevalence")
+    least = min(_LARGE_CAUSE, gap / 3)
+    return from_data >= least, gap - from_data >= least
+
+
+def _low_precision(breakdown: Breakdown) -> Iterator[Candidate]:
     for row in _worst(breakdown, pl.col("precision_shortfall")):
-        if row["precision_adjusted"] is None or row["from_prevalence"] is None:
+        if row["recall"] is None or row["specificity_others"] is None:
             continue
-        adjusted = f"at the overall prevalence it would be {percent(row['precision_adjusted'])}"
-        if row["from_prevalence"] <= row["gap"] / 2:
-            cause = f"Mostly, positives are just rarer there ({percent(row['prevalence'])}): {adjusted}."
-            yield row["severity"] / 2, row, f"{_gap('precision', row, whole)} {cause}", "note"
+        is_rarer, is_worse = _causes(row)
+        text = f"{_gap('precision', row)}, which is more than chance. "
+        rarer = f"({percent(row['prevalence'])} against {percent(row['prevalence_others'])})"
+        worse = (
+            f"the model is worse there: it finds {percent(row['recall'])} of positives and flags "
+            f"{percent(1 - row['specificity'])} of negatives, against {percent(row['recall_others'])} "
+            f"and {percent(1 - row['specificity_others'])}"
+        )
+        if not is_worse:
+            yield (
+                row["severity"] / 2,
+                row,
+                f"{text}Mostly, positives are just rarer there {rarer}.",
+                "note",
+            )
+        elif is_rarer:
+            yield (
+                row["severity"],
+                row,
+                f"{text}It has two causes. Positives are rarer {rarer}, and {worse}.",
+                "bad",
+            )
         else:
-            cause = f"Mostly, the model is worse there: even {adjusted}."
-            yield row["severity"], row, f"{_gap('precision', row, whole)} {cause}", "bad"
+            yield row["severity"], row, f"{text}Mostly, {worse}.", "bad"
+
+
+def _untested_gaps(breakdown: Breakdown) -> Iterator[Candidate]:
+    """Stored sums of weights give no intervals, but a large gap must not go unsaid."""
+    for metric in ("recall", "specificity"):
+        gap = pl.col(f"{metric}_others") - pl.col(metric)
+        for row in _worst(
+            breakdown, pl.when(pl.col(f"{metric}_high").is_null(), gap >= _LARGE_GAP).then(gap)
+        ):
+            text = "Sums of weights do not say how many rows there are, so this could be chance."
+            yield row["severity"], row, f"{_gap(metric, row)}. {text}", "bad"
+
+
+def _flags(whole: Row) -> str:
+    if whole["precision"] is None:
+        return ""
+    return f" Of the rows that it flags, {percent(whole['precision'])} are positive."
 
 
 def _overall(whole: Row) -> Finding:
@@ -102,9 +182,7 @@ def _overall(whole: Row) -> Finding:
         absent = "positive" if whole["recall"] is None else "negative"
         text = f"No row is actually {absent}, so the accuracy of {percent(whole['accuracy'])} says little."
         return Finding(text, "bad")
-    text = f"Overall, the model {_against_baseline(whole)}"
-    if whole["precision"] is not None:
-        text += f" Of the rows that it flags, {percent(whole['precision'])} are positive."
+    text = f"Overall, the model {_against_baseline(whole)}{_flags(whole)}"
     return Finding(text, "bad" if whole["accuracy_misleads"] else "note")
 
 
@@ -125,5 +203,5 @@ def _caveats(breakdowns: Sequence[Breakdown]) -> Iterator[Finding]:
             )
             yield Finding(text, "note", breakdown.title)
     if even:
-        text = "No segment's recall or specificity is below the overall one by more than chance."
+        text = "No segment's recall or specificity is below the other rows' by more than chance."
         yield Finding(text, "good", ", ".join(even))

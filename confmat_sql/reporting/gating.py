@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments
-from confmat_sql.analyses.gates import checks_of, passed
-from confmat_sql.catalogue.rules import Rule
+from confmat_sql.analyses.gates import UNANSWERED_RULE, checks_of, passed
+from confmat_sql.catalogue.rules import MISSING_ROWS_RULE, Rule
 from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
@@ -26,7 +26,10 @@ class Gates:
         min_rows: int,
         confidence: float,
     ) -> None:
-        self.rules = {rule.text: rule for rule in rules}
+        self.implied = {
+            rule.text: rule for rule in (MISSING_ROWS_RULE, UNANSWERED_RULE) if rule not in rules
+        }
+        self.rules = {rule.text: rule for rule in rules} | self.implied
         self.parts = [
             checks_of(cells.rolled_up(keys), rules, min_rows, confidence)
             for keys in ([], *groupings)
@@ -34,7 +37,9 @@ class Gates:
         self.checks = stacked(self.parts)
         # The whole table passing is not enough when there are sections, and none could be judged.
         self.in_segments = self.checks.filter(pl.col("part") > 0) if groupings else self.checks
-        self.passed = passed(self.checks) and passed(self.in_segments)
+        self.passed = (
+            passed(self.checks) and passed(self.in_segments) if rules else self.checks.is_empty()
+        )
 
     def findings(self) -> Iterator[Finding]:
         for text in self.rules:
@@ -44,14 +49,20 @@ class Gates:
                 row = next(labelled(self.parts, broken))
                 state = f"is {self._value(row).text}" if row["status"] == "fail" else "is undefined"
                 more = f", and in {broken.height - 1:,} more" if broken.height > 1 else ""
+                why = " Every gate applies it, unless it has its own rule about missing_rate."
                 yield Finding(
-                    f"The rule {text} is not met in {row['label']}, where it {state}{more}.", "bad"
+                    f"The rule {text} is not met in {row['label']}, where it {state}{more}."
+                    + why * (text in self.implied),
+                    "bad",
                 )
-            elif self.in_segments.filter(rule=text, status="pass").is_empty():
+            elif (
+                text not in self.implied
+                and self.in_segments.filter(rule=text, status="pass").is_empty()
+            ):
                 yield Finding(
                     f"The rule {text} could not be judged: no segment has enough rows.", "bad"
                 )
-        if self.passed:
+        if self.passed and self.checks.height:
             skipped = self.checks.filter(status="skipped").height
             note = f"; {words.plural(skipped, 'check')} skipped for too few rows" if skipped else ""
             yield Finding(f"Every rule is met{note}.", "good")
@@ -94,13 +105,18 @@ class Gates:
         return checks.sort(order, maintain_order=True)
 
     def _value(self, row: Row) -> Cell:
-        if share_of(self.rules[row["rule"]].metric.over_cells):
-            return Cell(
-                words.percent(row["value"]), row["value"], words.span(row["low"], row["high"])
+        rule = self.rules[row["rule"]]
+        is_share = rule.metric.is_missing_rate or share_of(rule.metric.over_cells)
+        if is_share:
+            ends = words.span(row["low"], row["high"])
+        else:
+            ends = (
+                ""
+                if row["low"] == row["high"]
+                else f"{words.number(row['low'])} to {words.number(row['high'])}"
             )
-        ends = (
-            ""
-            if row["low"] == row["high"]
-            else f"{words.number(row['low'])} to {words.number(row['high'])}"
+        return Cell(
+            words.beside_limit(row["value"], rule.limit, as_percent=bool(is_share)),
+            row["value"],
+            ends,
         )
-        return Cell(words.number(row["value"]), row["value"], ends)

@@ -11,6 +11,7 @@ from confmat_sql.catalogue import entries
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.cells import count_cell, left_out, ratio_cell
+from confmat_sql.reporting.missing_rows import MissingRows
 from confmat_sql.reporting.model import Cell, Finding, Matrix, Section, Table
 from confmat_sql.reporting.shortfalls import shortfalls
 from confmat_sql.reporting.words import count, percent
@@ -20,10 +21,15 @@ _AVERAGED = (entries.precision, entries.recall, entries.f1)
 _MATRIX_CLASSES = 12
 _CONFUSED_PAIRS = 10
 _FEW_ROWS = 10
+_LEAST_KAPPA = 0.05  # Under this, a model is hardly better than guessing.
 
 
 def sections(
-    pairs: Pairs, groupings: Sequence[Sequence[Key]], confidence: float, most: int
+    pairs: Pairs,
+    groupings: Sequence[Sequence[Key]],
+    missing: MissingRows,
+    confidence: float,
+    most: int,
 ) -> list[Section]:
     pooled = _grouped(pairs, [])
     whole = pooled.average("macro", _AVERAGED).row(0, named=True)
@@ -36,20 +42,22 @@ def sections(
     )
     confused = cells.filter(pl.col("actual") != pl.col("predicted"))
     confused = confused.sort("n", descending=True, maintain_order=True).head(_CONFUSED_PAIRS)
-    by_segment = [_segments(_grouped(pairs, keys), whole, confidence) for keys in groupings]
+    by_segment = [_segments(_grouped(pairs, keys), confidence) for keys in groupings]
     found = [*_class_findings(whole, classes, confused)]
-    found += [
-        each for keys, values in by_segment for each in _segment_findings(whole, keys, values)
-    ]
+    found += [each for keys, values in by_segment for each in _segment_findings(keys, values)]
     titles = [" / ".join(key.name for key in keys) for keys in groupings]
     return [
-        Section("Findings", sorted(found, key=lambda finding: finding.tone != "bad")),
+        Section(
+            "Findings", [*missing.findings(), *sorted(found, key=lambda each: each.tone != "bad")]
+        ),
         Section("Confusion matrix", [_matrix(cells, classes)]),
         Section("Each class", [_per_class(classes, most)]),
         *([Section("Most confused", [_confused(confused)])] if confused.height else []),
         *(
-            Section(f"By {title}", [_segment_table(title, keys, values, most)])
-            for title, (keys, values) in zip(titles, by_segment, strict=True)
+            Section(
+                f"By {title}", [_segment_table(title, *by_segment[place], missing, place, most)]
+            )
+            for place, title in enumerate(titles)
         ),
     ]
 
@@ -58,7 +66,7 @@ def _grouped(pairs: Pairs, keys: Sequence[Key]) -> Pairs:
     return replace(pairs, tally=pairs.tally.narrowed(keys))
 
 
-def _segments(pairs: Pairs, whole: Row, confidence: float) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _segments(pairs: Pairs, confidence: float) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The keys, and for each its averages and its accuracy's interval."""
     averages = pairs.averages("macro", _AVERAGED)
     is_right = pl.when("is_complete").then(pl.col("actual").eq_missing(pl.col("predicted")))
@@ -73,11 +81,12 @@ def _segments(pairs: Pairs, whole: Row, confidence: float) -> tuple[pl.DataFrame
     )
     right = cells.frame.with_columns(missing=0)
     usual = measured(right, [entries.recall], confidence)
-    sure = shortfalls(right, [entries.recall], {"recall": whole["accuracy"]}, confidence)
+    sure = shortfalls(right, [entries.recall], confidence)
     values = averages.frame.drop(averages.key_columns).with_columns(
         accuracy_low=usual["recall_low"],
         accuracy_high=usual["recall_high"],
         shortfall=sure["recall_shortfall"],
+        others=sure["recall_others"],
         too_few=right["rows"] < _FEW_ROWS,
         place=pl.row_index(),
     )
@@ -88,31 +97,33 @@ def _class_findings(whole: Row, classes: pl.DataFrame, confused: pl.DataFrame) -
     if not whole["n"]:
         yield Finding("There is no row with both a label and a prediction.", "bad")
         return
+    largest = classes.sort("support", descending=True, maintain_order=True).row(0, named=True)
+    baseline = largest["support"] / whole["n"]
+    loses = whole["accuracy"] <= baseline
+    yield Finding(
+        f"Overall, the model is {percent(whole['accuracy'])} accurate over {count(whole['classes'])} "
+        f"classes, {'but' if loses else 'where'} always answering {words.key(largest['class'])} scores "
+        f"{percent(baseline)}. Averaged over the classes, recall is "
+        f"{percent(whole['recall'])} and F1 is {percent(whole['f1'])}.",
+        "bad" if loses or (whole["kappa"] or 0) < _LEAST_KAPPA else "note",
+    )
     weakest = classes.filter(pl.col("recall_high") < whole["accuracy"] - 0.1).sort("recall_high")
     for row in weakest.head(2).iter_rows(named=True):
         found = f"{count(row['tp'])} of {count(row['support'])} rows of {words.key(row['class'])}"
         yield Finding(f"The model finds only {found}, a recall of {percent(row['recall'])}.", "bad")
-    largest = classes.sort("support", descending=True, maintain_order=True).row(0, named=True)
-    yield Finding(
-        f"Overall, the model is {percent(whole['accuracy'])} accurate over {count(whole['classes'])} "
-        f"classes, where always answering {words.key(largest['class'])} scores "
-        f"{percent(largest['support'] / whole['n'])}. Averaged over the classes, recall is "
-        f"{percent(whole['recall'])} and F1 is {percent(whole['f1'])}.",
-        "note",
-    )
     for row in confused.head(1).iter_rows(named=True):
         actual, predicted = words.key(row["actual"]), words.key(row["predicted"])
         share = f"{count(row['n'])} rows, or {percent(row['share'])} of {actual}"
         yield Finding(f"The commonest mistake is taking {actual} for {predicted}: {share}.", "note")
 
 
-def _segment_findings(whole: Row, keys: pl.DataFrame, values: pl.DataFrame) -> Iterator[Finding]:
+def _segment_findings(keys: pl.DataFrame, values: pl.DataFrame) -> Iterator[Finding]:
     worst = values.filter(pl.col("shortfall") > 0).sort("shortfall", descending=True).head(1)
     for row in worst.iter_rows(named=True):
         yield Finding(
             f"Accuracy is {percent(row['accuracy'])} in "
             f"{words.phrase(keys.columns, keys.row(row['place']))}, "
-            f"against {percent(whole['accuracy'])} overall, which is more than chance.",
+            f"against {percent(row['others'])} in the other rows, which is more than chance.",
             "bad",
             " / ".join(keys.columns),
         )
@@ -174,7 +185,14 @@ def _confused(confused: pl.DataFrame) -> Table:
     )
 
 
-def _segment_table(title: str, keys: pl.DataFrame, values: pl.DataFrame, most: int) -> Table:
+def _segment_table(
+    title: str,
+    keys: pl.DataFrame,
+    values: pl.DataFrame,
+    missing: MissingRows,
+    grouping: int,
+    most: int,
+) -> Table:
     shown = values
     if values.height > most:
         shown = values.sort("too_few", "accuracy_high", nulls_last=True).head(most)
@@ -182,6 +200,7 @@ def _segment_table(title: str, keys: pl.DataFrame, values: pl.DataFrame, most: i
         [
             Cell(words.segment(keys.row(row["place"])), detail="too few" if row["too_few"] else ""),
             count_cell(row["n"]),
+            *([missing.cell(grouping, row["place"])] if missing.is_serious else []),
             *(ratio_cell(row, name) for name in ("accuracy", "precision", "recall", "f1")),
             *(Cell(words.number(row[name]), row[name]) for name in ("kappa", "mcc")),
         ]
@@ -189,5 +208,15 @@ def _segment_table(title: str, keys: pl.DataFrame, values: pl.DataFrame, most: i
     ]
     caption = "Precision, recall and F1 are macro averages: each class counts the same."
     caption += left_out(shown.height, values.height, "segments")
-    headings = [title, "n", "Accuracy", "Precision", "Recall", "F1", "Kappa", "MCC"]
-    return Table(headings, rows, [False] + [True] * 7, caption)
+    headings = [
+        title,
+        "n",
+        *["Missing"] * missing.is_serious,
+        "Accuracy",
+        "Precision",
+        "Recall",
+        "F1",
+        "Kappa",
+        "MCC",
+    ]
+    return Table(headings, rows, [False] + [True] * (len(headings) - 1), caption)

@@ -1,26 +1,30 @@
 """How a report ends: what was read, the rows left out, and the methods."""
 
 from confmat_sql.errors import quoted
+from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.counted import Columns
 from confmat_sql.reporting.model import Paragraph, Section
 from confmat_sql.reporting.words import percent, plural
 
 
+def size(rows: int | None) -> str:
+    return "Sums of weights" if rows is None else plural(rows, "row")
+
+
 def sections(
-    origin: str, columns: Columns, rows: float, missing: int, confidence: float, is_multiclass: bool
+    origin: str,
+    columns: Columns,
+    rows: int | None,
+    missing: Row,
+    confidence: float,
+    is_multiclass: bool,
 ) -> list[Section]:
-    left_out = "No row was left out."
-    if missing:
-        left_out = (
-            f"Left out for a missing label, prediction or weight: {plural(missing, 'row')}, "
-            f"or {percent(missing / (rows + missing))}."
-        )
-    read = Paragraph(f"{plural(rows, 'row')} from {origin}. {_columns(columns)} {left_out}")
+    read = Paragraph(f"{size(rows)} from {origin}. {_columns(columns)} {_left_out(rows, missing)}")
     methods = [
         f"Intervals are at {100 * confidence:g}%: Wilson's for shares, and the delta method for the rest. "
-        "They assume independent rows, and are too narrow if one user or patient has several. A gap is "
-        '"more than chance" when it holds after allowing for the number of segments. n/a is a ratio with '
-        "nothing to divide by."
+        "They assume independent rows, and are too narrow if one user or patient has several. A gap from "
+        'the other rows is "more than chance" when it holds after allowing for the number of segments. '
+        "n/a is a ratio with nothing to divide by."
     ]
     if is_multiclass:
         methods.append('In an average, an undefined ratio counts as 0. "Too few" is under 10 rows.')
@@ -29,9 +33,10 @@ def sections(
             '"Too few" is under 10 positives or under 10 negatives. The parts of a gap are Shapley '
             "values: they describe it, and claim no cause."
         )
-    if columns.actual is None:
+    if rows is None:
         methods.append(
-            "Stored sums of weights give no intervals, so no gap in them is called real."
+            "Stored sums of weights do not say how many rows stand behind them. So they give no "
+            "intervals and no missing rate, and no segment is skipped for having too few rows."
         )
     if columns.baseline is not None:
         methods.append(
@@ -40,6 +45,20 @@ def sections(
             "correction over segments."
         )
     return [Section("What was read", [read]), Section("Methods", list(map(Paragraph, methods)))]
+
+
+def _left_out(rows: int | None, counts: Row) -> str:
+    missing = (
+        counts["no_actual"] + counts["no_predicted"] if "no_actual" in counts else counts["missing"]
+    )
+    text = "No row was left out"
+    if missing:
+        text = f"Left out for a missing label, prediction or weight: {plural(missing, 'row')}"
+        text += "" if rows is None else f", or {percent(missing / (rows + missing))}"
+    if silent := counts.get("no_baseline"):
+        text = text if missing else "The model answered every row"
+        return f"{text}. The baseline gave no answer in {plural(silent, 'row')}."
+    return f"{text}."
 
 
 def _columns(columns: Columns) -> str:

@@ -13,6 +13,7 @@ from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import PARTS, Breakdown, Row, breakdowns_of
 from confmat_sql.reporting.cells import count_cell, left_out, ratio_cell
 from confmat_sql.reporting.findings import findings
+from confmat_sql.reporting.missing_rows import MissingRows
 from confmat_sql.reporting.model import (
     Bars,
     Cell,
@@ -33,9 +34,13 @@ _TRENDED = (entries.recall, entries.precision, entries.prevalence)
 
 class Overview:
     def __init__(
-        self, cells: Segments, groupings: Sequence[Sequence[Key]], confidence: float
+        self,
+        cells: Segments,
+        groupings: Sequence[Sequence[Key]],
+        missing: MissingRows,
+        confidence: float,
     ) -> None:
-        self.cells, self.confidence = cells, confidence
+        self.cells, self.missing, self.confidence = cells, missing, confidence
         self.whole, self.breakdowns = breakdowns_of(cells, groupings, confidence)
 
     def findings(self) -> list[Finding]:
@@ -43,8 +48,8 @@ class Overview:
 
     def sections(self, most: int) -> list[Section]:
         by_segment = (
-            Section(f"By {each.title}", [self._segments(each, most), *_charts(each, self.whole)])
-            for each in self.breakdowns
+            Section(f"By {each.title}", [self._segments(place, most), *_charts(each, self.whole)])
+            for place, each in enumerate(self.breakdowns)
         )
         overall = (
             Section("Confusion matrix", [_matrix(self.whole)]),
@@ -65,7 +70,8 @@ class Overview:
     def _about_intervals(self) -> str:
         return f"Ranges are {100 * self.confidence:g}% intervals."
 
-    def _segments(self, breakdown: Breakdown, most: int) -> Table:
+    def _segments(self, grouping: int, most: int) -> Table:
+        breakdown, shows_missing = self.breakdowns[grouping], self.missing.is_serious
         shown = breakdown.foremost(most)
         names = [
             "accuracy",
@@ -80,20 +86,22 @@ class Overview:
             [
                 Cell(row["label"], row["place"], "too few" if row["too_few"] else ""),
                 count_cell(row["n"]),
+                *([self.missing.cell(grouping, row["place"])] if shows_missing else []),
                 *(_judged_cell(row, name) for name in names),
             ]
             for row in shown
         ]
         caption = "Baseline is the accuracy of always answering the segment's larger class."
         if any(cell.tone for row in rows for cell in row):
-            caption += f" {_BELOW} marks a ratio below the overall one by more than chance."
+            caption += f" {_BELOW} marks a ratio below the other rows' by more than chance."
         caption += left_out(len(shown), breakdown.values.height, "segments")
         headings = [
             breakdown.title,
             "n",
+            *["Missing"] * shows_missing,
             *(words.title(n.removesuffix("_accuracy")) for n in names),
         ]
-        return Table(headings, rows, [False] + [True] * 8, caption)
+        return Table(headings, rows, [False] + [True] * (len(headings) - 1), caption)
 
     def _trends(self) -> Iterator[Section]:
         for key, column in zip(self.cells.keys, self.cells.key_columns, strict=True):

@@ -1,5 +1,6 @@
 """Numbers, keys and metric names as people read them."""
 
+import math
 from collections.abc import Iterable
 
 UNDEFINED = "n/a"
@@ -27,6 +28,23 @@ def number(value: float | None, decimals: int = 3) -> str:
     if value is None:
         return UNDEFINED
     return count(value) if abs(value) > 1 else f"{value:.{decimals}f}"
+
+
+def beside_limit(value: float | None, limit: float, *, as_percent: bool) -> str:
+    """A value with enough digits to show which side of a limit it is on."""
+    usual, scale, unit = (percent, 100, "%") if as_percent else (number, 1, "")
+    if value is None or math.isclose(value, limit, rel_tol=1e-14):
+        return usual(value)
+    for text in (
+        usual(value),
+        *(f"{value * scale:,.{decimals}f}{unit}" for decimals in range(2, 16)),
+    ):
+        shown = float(text.rstrip("%").replace(",", ""))
+        if not math.isclose(shown, limit * scale, rel_tol=1e-15) and (shown < limit * scale) == (
+            value < limit
+        ):
+            break
+    return text
 
 
 def span(low: float | None, high: float | None) -> str:

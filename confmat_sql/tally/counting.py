@@ -13,6 +13,7 @@ import polars as pl
 
 from confmat_sql.sources import batches
 
+_MOST_BITS = 5  # Their code, with three digits for each, fits in a byte.
 _SMALL = 20_000  # Below this many rows, the set-up costs more than it saves.
 
 
@@ -36,7 +37,8 @@ class _Bits:
 def summed(rows: pl.DataFrame, groups: Sequence[str | pl.Expr], *taken: str) -> pl.DataFrame:
     """Sums of the other columns by `groups`. Without a column `rows`, each row counts as one."""
     grouped = {*taken, *(group for group in groups if isinstance(group, str))}
-    amounts = [pl.col(name).sum() for name in rows.columns if name not in grouped]
+    names = [name for name in rows.columns if name not in grouped]
+    amounts = [pl.max(name) if name.endswith("_largest") else pl.sum(name) for name in names]
     if "rows" not in rows.columns:
         amounts.insert(0, pl.len().cast(pl.Int64).alias("rows"))
     if not groups:
@@ -98,7 +100,7 @@ def _summed_across(
 def _as_bits(rows: pl.DataFrame, fields: list[str]) -> dict[str, _Bits]:
     """Those of the fields that hold at most two values beside null."""
     bits, pairs = {}, {}
-    for name in fields:
+    for name in fields[:_MOST_BITS]:
         column = rows[name]
         if column.dtype == pl.Boolean:
             bits[name] = _Bits(column, pl.Series(name, [False, True, None]))

@@ -23,7 +23,10 @@ class Curve(ABC):
 
     @abstractmethod
     def best(self, aim: str, rules: Sequence[Rule]) -> pl.DataFrame:
-        """The `score` and cells where `aim` is highest within the rules; on a tie, the higher score."""
+        """The `score` and cells where `aim` is highest within the rules; on a tie, the higher score.
+
+        If the request `counts_flagged`, the answer and the rules also have `flagged`.
+        """
 
     @abstractmethod
     def scores_where(self, formula: str) -> pl.Series:

@@ -21,13 +21,18 @@ _THREAD_ROWS = 20_000
 
 class PolarsCurve(Curve):
     def __init__(
-        self, scan: Callable[[], Iterable[pl.DataFrame]], height: int, keys: pl.DataFrame
+        self,
+        scan: Callable[[], Iterable[pl.DataFrame]],
+        height: int,
+        keys: pl.DataFrame,
+        *,
+        counts_flagged: bool,
     ) -> None:
         """`scan` gives complete rows, with `segment` as a row number of `keys`.
 
         `height` is how many of the rows are not in memory already.
         """
-        self.keys = keys
+        self.keys, self.counts = keys, [*CELLS, *["flagged"] * counts_flagged]
         self.segments = max(keys.height, 1)
         self.scan, self.height = scan, height
 
@@ -56,9 +61,11 @@ class PolarsCurve(Curve):
         parts = []
         for each in self._ranges():
             curve = _at_every_score(each, self.segments).lazy()
-            allowed = curve.select("segment", "score", *CELLS, aim=over_columns(aim))
+            if "flagged" in self.counts:
+                curve = curve.filter(pl.col("pos") + pl.col("neg") > 0)
+            allowed = curve.select("segment", "score", *self.counts, aim=over_columns(aim))
             parts.append(foremost(allowed.filter(pl.col("aim").is_finite(), *holds).collect()))
-        return self._keyed(parts, ["score", *CELLS], foremost)
+        return self._keyed(parts, ["score", *self.counts], foremost)
 
     def scores_where(self, formula: str) -> pl.Series:
         curves = (_at_every_score(each, self.segments) for each in self._ranges())
@@ -113,7 +120,12 @@ def _at_every_score(scored: ScoreRange, segments: int) -> pl.DataFrame:
         running = running.over("segment") if segments > 1 else running
         return running + pl.lit(pl.Series(outside)).gather("segment") if outside.any() else running
 
+    flagged = {}
+    if "alerts" in rows.columns:
+        columns["alerts"] = np.add.reduceat(rows["alerts"].to_numpy(), np.flatnonzero(is_new))
+        flagged["flagged"] = cell("alerts", scored.above[2], is_flagged=True)
     return pl.DataFrame(columns).with_columns(
+        **flagged,
         tp=cell("pos", scored.above[1], is_flagged=True),
         fn=cell("pos", scored.below[1], is_flagged=False),
         fp=cell("neg", scored.above[0], is_flagged=True),

@@ -93,10 +93,13 @@ class PolarsEngine(Engine):
                     query = query.join(numbered.lazy(), request.key_columns, nulls_equal=True)
                 else:
                     query = query.with_columns(segment=pl.lit(0, pl.UInt32))
+                if request.counts_flagged:
+                    query = _with_unlabelled(query, rows.columns)
                 query = query.drop(*request.key_columns, "rows", strict=False)
                 yield query.drop_nulls(["actual", "score"]).collect()
 
-        return PolarsCurve(scan, 0 if self.batches.is_in_memory else height, keys)
+        on_disk = 0 if self.batches.is_in_memory else height
+        return PolarsCurve(scan, on_disk, keys, counts_flagged=request.counts_flagged)
 
     def is_untyped(self, name: str) -> bool:
         return name in self.batches.untyped
@@ -153,6 +156,17 @@ class _GrowingTally:
         checks.check_labels(self.request, tally)
         checks.check_size(tally, MAX_TALLY_ROWS)
         return tally
+
+
+def _with_unlabelled(query: pl.LazyFrame, columns: Sequence[str]) -> pl.LazyFrame:
+    """A row without a label weighs nothing, but is among the `alerts`, as every row is."""
+    is_labelled = pl.col("actual").is_not_null()
+    weights = (
+        pl.when(is_labelled).then(name if name in columns else 1.0).otherwise(0.0).alias(name)
+        for name in ("weight", "squares")
+    )
+    alerts = pl.col("rows").cast(float) if "rows" in columns else 1.0
+    return query.with_columns(*weights, pl.col("actual").fill_null(False), alerts=alerts)
 
 
 def _exact_sum(counts: pl.Series) -> int:

@@ -6,12 +6,14 @@ import polars as pl
 
 from confmat_sql.catalogue.aggregates import meets
 from confmat_sql.errors import InputError, quoted
+from confmat_sql.sources.text.words import is_text
 from confmat_sql.sources.values import Values, without_nan
 from confmat_sql.tally import checks
 from confmat_sql.tally.bins import bins
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.periods import period_starts
-from confmat_sql.tally.request import Bin, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.request import Bin, Field, Label, Prediction, Request, Score, TotalMark
+from confmat_sql.vocabulary import TOTAL_WORDS
 
 
 def rows_of(batch: pl.DataFrame, request: Request, values: Values) -> pl.DataFrame:
@@ -23,6 +25,7 @@ def rows_of(batch: pl.DataFrame, request: Request, values: Values) -> pl.DataFra
         columns["ranged"] = values.numbers(batch[request.ranged])
     for name in request.sums:
         columns[name] = _amounts(batch[name], values, keep_whole=True)
+        columns[f"{name}_largest"] = columns[name]
         columns[f"{name}_blanks"] = columns[name].is_null().cast(pl.UInt8)
     rows = pl.DataFrame(columns)
     if request.weight is None and request.frequency is None:
@@ -48,6 +51,16 @@ def _field(batch: pl.DataFrame, values: Values, field: Field) -> pl.Series:
             return pl.select(meets(pl.lit(scores), scores.dtype, pl.lit(limit))).to_series()
         case Bin():
             return bins(values.numbers(batch[field.column]), field.edges)
+        case TotalMark():
+            column = batch[field.column]
+            if not is_text(column.dtype):
+                return column.is_null()
+            # Lower-casing every row would take longer than counting them.
+            known = column.unique().drop_nulls()
+            words = known.filter(
+                known.cast(pl.String).str.strip_chars().str.to_lowercase().is_in(TOTAL_WORDS)
+            )
+            return column.is_in(words.implode()).fill_null(True)
         case Score():
             scores = values.numbers(batch[field.column])
             return without_nan(scores if scores.dtype == pl.Float32 else scores.cast(pl.Float64))
@@ -89,7 +102,7 @@ def _weighed(
             checks.check_total(repeats.name, cast(float, repeats.max() or 0))
         factors["rows"] = repeats.cast(pl.Int64)
     rows = rows.with_columns(**factors)
-    if any(each.min() == 0 for each in factors.values()):
+    if not request.counts_flagged and any(each.min() == 0 for each in factors.values()):
         rows = rows.filter(pl.all_horizontal(pl.col(*factors).ne_missing(0)))
     if any(each.has_nulls() for each in factors.values()):
         is_weighed = pl.all_horizontal(pl.col(*factors).is_not_null())

@@ -6,7 +6,8 @@ A tally has a row, or a few that add up, per segment and combination of fields. 
 - one per field, under the field's role (`actual`, `predicted`, ...), null where a row is missing;
 - `rows`: how many rows, each repeated by its frequency;
 - `weight` and `squares`, only with weights: their sum, and the sum of their squares;
-- for each of `sums`, its sum (Int64 for whole numbers), and as `<name>_blanks` its null rows.
+- for each of `sums`, its sum (Int64 for whole numbers), its maximum as `<name>_largest`, and its
+  null rows as `<name>_blanks`.
 
 A row with a null weight or frequency has a null `actual`. A row where either is 0 is left out.
 """
@@ -59,7 +60,14 @@ class Score:
     column: str
 
 
-Field = Label | Prediction | Bin | Score
+@dataclass(frozen=True)
+class TotalMark:
+    """Whether a value is null, or a word such as "total"."""
+
+    column: str
+
+
+Field = Label | Prediction | Bin | Score | TotalMark
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,8 @@ class Request:
     weight: str | None = None
     frequency: str | None = None
     sums: Sequence[str] = ()
+    # For a curve: every row with a score is kept, labelled or not, and whatever it weighs.
+    counts_flagged: bool = False
 
     @property
     def key_columns(self) -> list[str]:

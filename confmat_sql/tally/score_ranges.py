@@ -3,7 +3,6 @@
 A table past `RANGE_ROWS` is cut at sampled quantiles, and waits in temporary files.
 """
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -14,18 +13,21 @@ import polars as pl
 from numpy.typing import NDArray
 
 from confmat_sql.errors import InputError
+from confmat_sql.scratch import ScratchFolder
 from confmat_sql.sources import batches
 
 RANGE_ROWS = 2**22
 IN_MEMORY_ROWS = 2**24
 _SAMPLES_PER_RANGE = 200
 
-Totals = NDArray[np.float64]  # by class (negative, positive), then by segment
+Totals = NDArray[np.float64]  # of negatives, positives and alerts, each by segment
 
 
 @dataclass(frozen=True)
 class ScoreRange:
-    rows: pl.DataFrame  # segment, actual, score; and weight and squares, unless all are 1
+    rows: (
+        pl.DataFrame
+    )  # segment, actual, score; and weight and squares, unless all are 1; perhaps alerts
     above: Totals  # the weight of all higher ranges
     below: Totals
 
@@ -34,21 +36,21 @@ def score_ranges(
     scan: Callable[[], Iterable[pl.DataFrame]], height: int, segments: int
 ) -> Iterator[ScoreRange]:
     if height <= IN_MEMORY_ROWS:
-        nothing = np.zeros((2, segments))
+        nothing = np.zeros((3, segments))
         yield ScoreRange(pl.concat(scan(), how="vertical_relaxed"), nothing, nothing)
         return
     edges = _edges(scan(), height)
-    with tempfile.TemporaryDirectory(prefix="confmat-") as folder:
+    with ScratchFolder() as folder:
         try:
-            files, totals = _partition(scan(), edges, segments, Path(folder))
+            files, totals = _partition(scan(), edges, segments, folder.path)
         except OSError as error:
             raise InputError(
-                f"Sorting {height:,} scores needs room in {Path(folder).parent}: {error}\n"
+                f"Sorting {height:,} scores needs room in {folder.path.parent}: {error}\n"
                 "Fix: free some, or set TMPDIR to a larger disk."
             ) from None
         places = sorted(files)
-        below = np.cumsum([np.zeros((2, segments)), *(totals[p] for p in places)], axis=0)
-        above = np.zeros((2, segments))
+        below = np.cumsum([np.zeros((3, segments)), *(totals[p] for p in places)], axis=0)
+        above = np.zeros((3, segments))
         for index, place in reversed(list(enumerate(places))):
             parts = [pl.read_ipc(file.read_bytes()) for file in files[place]]
             yield ScoreRange(pl.concat(parts, how="vertical_relaxed"), above, below[index])
@@ -72,7 +74,7 @@ def _partition(
 ) -> tuple[dict[int, list[Path]], dict[int, Totals]]:
     """Each edge is a range of its own, so that a very common score is summed and never loaded."""
     files: dict[int, list[Path]] = defaultdict(list)
-    totals: dict[int, Totals] = defaultdict(lambda: np.zeros((2, segments)))
+    totals: dict[int, Totals] = defaultdict(lambda: np.zeros((3, segments)))
     cuts = pl.Series(np.sort(np.concatenate([edges, np.nextafter(edges[edges < np.inf], np.inf)])))
     for part in (each for whole in parts for each in batches.slices(whole, batches.BATCH_ROWS)):
         met = pl.lit(cuts).search_sorted(pl.col("score").cast(pl.Float64), side="right")
@@ -82,7 +84,11 @@ def _partition(
                 rows = _summed(rows)
             cell = (rows["actual"].cast(int) * segments + rows["segment"]).to_numpy()
             weights = rows["weight"].to_numpy() if "weight" in rows.columns else None
-            totals[place] += np.bincount(cell, weights, 2 * segments).reshape(2, segments)
+            totals[place][:2] += np.bincount(cell, weights, 2 * segments).reshape(2, segments)
+            if "alerts" in rows.columns:
+                totals[place][2] += np.bincount(
+                    cell % segments, rows["alerts"].to_numpy(), segments
+                )
             files[place].append(folder / f"{place}-{len(files[place])}.arrow")
             rows.write_ipc(files[place][-1])
     return files, totals
@@ -91,4 +97,4 @@ def _partition(
 def _summed(rows: pl.DataFrame) -> pl.DataFrame:
     if "weight" not in rows.columns:
         rows = rows.with_columns(weight=1.0, squares=1.0)
-    return rows.group_by("segment", "actual", "score").agg(pl.col("weight", "squares").sum())
+    return rows.group_by("segment", "actual", "score").sum()

@@ -36,6 +36,7 @@ def amounts_of(request: Request, dialect: Dialect, exact: Collection[str]) -> di
         amounts |= {
             f"{name}_total": f"SUM({to(f'cm_{name}', double)})",
             f"{name}_low": f"MIN({to(f'cm_{name}', double)})",
+            f"{name}_high": f"MAX({to(f'cm_{name}', double)})",
             f"{name}_blanks": to(f"COUNT(*) - COUNT(cm_{name})", bigint),
         }
         if name in exact:
@@ -56,6 +57,9 @@ def checked_amounts(counted: pl.DataFrame, request: Request) -> pl.DataFrame:
         is_whole = f"{name}_whole" in counted.columns and not counted[f"{name}_fractions"].sum()
         stored, dtype = ("whole", pl.Int64()) if is_whole else ("total", pl.Float64())
         amounts[name] = pl.col(f"{name}_{stored}").cast(dtype)
+        amounts[f"{name}_largest"] = pl.col(f"{name}_high").cast(pl.Float64)
+        if is_whole:
+            checks.check_total(name, extreme(pl.col(f"{name}_total").cast(pl.Float64).sum()) or 0)
         amounts[f"{name}_blanks"] = pl.col(f"{name}_blanks").cast(pl.Int64)
     roles = {"frequency": request.frequency, "weight": request.weight}
     for role, column in (roles | {name: name for name in request.sums}).items():

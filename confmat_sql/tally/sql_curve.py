@@ -37,11 +37,13 @@ class SqlCurve(Curve):
             " ".join([self._sql(r.metric.over_cells), r.comparison, number(r.eased_limit)])
             for r in rules
         ]
-        kept = unchanged([*self.keys, "score", *CELLS])
+        counts = [*CELLS, *["flagged"] * self.request.counts_flagged]
+        kept = unchanged([*self.keys, "score", *counts])
+        holds += ["pos + neg > 0"] * self.request.counts_flagged
         place = f"ROW_NUMBER() OVER ({self._partition} ORDER BY score DESC)"
         return self._answer(
             [
-                *self._curve(*CELLS),
+                *self._curve(*counts),
                 Step(kept | {"aim": self._sql(aim)}, where=" AND ".join(holds) or None),
                 Step(kept | {"aim": "aim", "highest": f"MAX(aim) OVER ({self._partition})"}),
                 Step(
@@ -81,13 +83,18 @@ class SqlCurve(Curve):
                     total = f"SUM(CASE WHEN {is_in} THEN {amount} ELSE 0 END)"
                     amounts[name] = dialect.cast(total, dialect.double)
         running = {}
-        for cell, side in zip(CELLS, ("pos", "pos", "neg", "neg"), strict=True):
-            order, end = ("DESC", "CURRENT ROW") if cell in ("tp", "fp") else ("ASC", "1 PRECEDING")
+        summed = dict(zip(CELLS, ("pos", "pos", "neg", "neg"), strict=True)) | {"flagged": "alerts"}
+        for cell, side in summed.items():
+            order, end = ("ASC", "1 PRECEDING") if cell in ("fn", "tn") else ("DESC", "CURRENT ROW")
             frame = f"ORDER BY cm_score {order} ROWS BETWEEN UNBOUNDED PRECEDING AND {end}"
             if cell in used:
                 running[cell] = f"COALESCE(SUM({side}) OVER ({self._partition} {frame}), 0)"
-        groups = [*self.keys, "cm_score"]
-        is_complete = f"cm_score IS NOT NULL AND ({' OR '.join(sides.values())})"
+        groups, is_complete = [*self.keys, "cm_score"], "cm_score IS NOT NULL"
+        if request.counts_flagged:
+            alerts = "SUM(COALESCE(cm_frequency, 1))" if repeats else "COUNT(*)"
+            amounts["alerts"] = dialect.cast(alerts, dialect.double)
+        else:
+            is_complete += f" AND ({' OR '.join(sides.values())})"
         return [
             *self.rows,
             Step(unchanged(groups) | amounts, where=is_complete, group_by=groups),

@@ -15,12 +15,21 @@ from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.labels import MAX_SPELLINGS
 from confmat_sql.tally.meanings import LabelColumn, as_flags
-from confmat_sql.tally.request import Bin, Engine, Field, Label, Prediction, Request, Score
+from confmat_sql.tally.request import (
+    Bin,
+    Engine,
+    Field,
+    Label,
+    Prediction,
+    Request,
+    Score,
+    TotalMark,
+)
 from confmat_sql.tally.spellings import canonical
 from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_steps import Step, unchanged
-from confmat_sql.vocabulary import MISSING_WORDS
+from confmat_sql.vocabulary import MISSING_WORDS, TOTAL_WORDS
 
 _STRAY = "2"
 _USUAL_TYPES = {
@@ -80,7 +89,13 @@ class SqlEngine(Engine):
                 fields = {**request.fields, role: Label(field.column, MAX_SPELLINGS)}
                 return self.tally(replace(request, fields=fields))
         # Some engines answer a comparison with 0 or 1, and an empty column has no type.
-        types = {Prediction: pl.Boolean, Bin: pl.UInt32, Score: pl.Float64, Period: pl.Date}
+        types = {
+            Prediction: pl.Boolean,
+            TotalMark: pl.Boolean,
+            Bin: pl.UInt32,
+            Score: pl.Float64,
+            Period: pl.Date,
+        }
         casts = {}
         for name, part in zip(
             request.groups, (*request.keys, *request.fields.values()), strict=True
@@ -149,7 +164,7 @@ class SqlEngine(Engine):
         counts = " AND ".join(f"COALESCE({factor}, 1) <> 0" for factor in factors.values())
         if request.frequency is not None and self.kind(request.frequency) is Kind.INTEGER:
             factors["cm_frequency"] = self.column(request.frequency)  # exact past 2^53
-        return [Step(columns | factors, where=counts)]
+        return [Step(columns | factors, where=None if request.counts_flagged else counts)]
 
     def column(self, name: str) -> str:
         if (stored := self.find(name)) is None:
@@ -209,6 +224,11 @@ class SqlEngine(Engine):
             case Prediction(threshold=threshold):
                 (limit,) = self._edges([float(threshold)], is_single)
                 return f"({self.number(field.column)} >= {limit})"
+            case TotalMark():
+                if self.kind(field.column) is not Kind.TEXT:
+                    return f"({column} IS NULL)"
+                words = ", ".join(map(dialect.text, TOTAL_WORDS))
+                return f"(LOWER(TRIM(COALESCE({column}, ''))) IN ({words}))"
             case Score():
                 # Adding zero turns -0 into 0, which some engines would group apart.
                 return f"({self.number(field.column)} + {dialect.number(0.0)})"

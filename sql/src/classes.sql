@@ -238,7 +238,7 @@ FROM query(__cm_result(
 ));
 
 CREATE OR REPLACE MACRO __cm_averaged_names(metrics) AS
-    list_filter(__cm_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
+    list_filter(__cm_cell_metrics(metrics), lambda __cm_m: __cm_m NOT IN ('accuracy', 'kappa', 'mcc'));
 
 -- Returns the keys, n, missing, classes, accuracy, kappa, mcc, and the metrics averaged over classes.
 -- `how` is 'macro', 'weighted' or 'micro'. In an average, an undefined value counts as 0.

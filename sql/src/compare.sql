@@ -118,8 +118,11 @@ SELECT
     difference - __cm_z(confidence) * sqrt(variance) AS low,
     difference + __cm_z(confidence) * sqrt(variance) AS high,
     p_value, q_value,
-    CASE sign(difference) * __cm_direction(metric) * (q_value < 1 - confidence)::INT
-        WHEN 1 THEN 'better' WHEN -1 THEN 'worse' ELSE 'unclear'
+    CASE
+        WHEN (q_value < 1 - confidence AND difference <> 0) IS NOT TRUE THEN 'unclear'
+        WHEN __cm_direction(metric) = 0 THEN CASE WHEN difference > 0 THEN 'higher' ELSE 'lower' END
+        WHEN difference * __cm_direction(metric) > 0 THEN 'better'
+        ELSE 'worse'
     END AS verdict
 FROM __cm_corrected;
 
@@ -141,7 +144,7 @@ WITH __cm_cells AS (
         has_candidate := true, predicted_positive := predicted_positive, unanswered := unanswered
     )
 ),
-__cm_found AS (FROM __cm_compare('__cm_cells', __cm_metrics(metrics), confidence))
+__cm_found AS (FROM __cm_compare('__cm_cells', __cm_cell_metrics(metrics), confidence))
 FROM query(__cm_result(
     "by",
     ['metric', 'n', 'missing', 'baseline', 'candidate', 'difference', 'low', 'high', 'p_value', 'q_value',

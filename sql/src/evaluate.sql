@@ -17,6 +17,7 @@ SELECT
     __cm_sum(t.weight, t.actual < t.predicted) AS fp,
     __cm_sum(t.weight, NOT (t.actual OR t.predicted)) AS tn,
     __cm_sum(t.row_count, (t.actual = t.predicted) IS NULL) AS missing,
+    __cm_sum(t.row_count, (t.actual = t.predicted) IS NOT NULL) AS complete_rows,
     __cm_sum(t.squares, t.actual AND t.predicted) AS tp_squares,
     __cm_sum(t.squares, t.actual > t.predicted) AS fn_squares,
     __cm_sum(t.squares, t.actual < t.predicted) AS fp_squares,
@@ -46,7 +47,8 @@ CREATE OR REPLACE MACRO __cm_measure_names(metrics, confidence) AS
 
 -- The text of a subquery that adds n, the metrics and their intervals to the cells in `source`.
 CREATE OR REPLACE MACRO __cm_measured(source, metrics, confidence) AS
-    '(SELECT *, tp + fn + fp + tn AS n' || __cm_per_metric(metrics, ', __cm_@(tp, fn, fp, tn) AS @')
+    '(SELECT *, tp + fn + fp + tn AS n'
+    || __cm_joined(list_transform(__cm_metrics(metrics), lambda __cm_m: ', ' || __cm_metric_text(__cm_m) || ' AS ' || __cm_m))
     || ' FROM ' || CASE WHEN confidence IS NULL THEN source ELSE list_reduce(
         ['(SELECT *, ''' || __cm_z(confidence) || '''::DOUBLE AS z FROM ' || source || ')']
         || __cm_shared_stages()
@@ -64,7 +66,9 @@ CREATE OR REPLACE MACRO __cm_evaluation("by", metrics, confidence, total) AS __c
     __cm_measured(
         '(SELECT *, false AS is_total FROM __cm_cells' || CASE WHEN total THEN
             ' UNION ALL BY NAME
-            SELECT true AS is_total, __cm_sum(COLUMNS(* EXCLUDE segment)) FROM __cm_cells'
+            SELECT true AS is_total, __cm_sum(COLUMNS(* EXCLUDE (segment, complete_rows))),
+                CASE WHEN count(complete_rows) = count(*) THEN __cm_sum(complete_rows) END AS complete_rows
+            FROM __cm_cells'
         ELSE '' END || ')',
         metrics, confidence
     ),

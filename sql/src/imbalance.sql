@@ -1,7 +1,7 @@
 -- Imbalance ---------------------------------------------------------------------------------------
 -- A macro whose first parameter is `cells` is an analysis. Python runs it too, on its own tally.
 
-CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;
+CREATE OR REPLACE MACRO __cm_too_few(rarer_rows) AS rarer_rows < 10;  -- NULL for stored sums of weights
 
 -- Returns, for each segment, its ratios at a common prevalence, and three flags.
 CREATE OR REPLACE MACRO __cm_imbalance(cells, common) AS TABLE
@@ -123,7 +123,7 @@ __cm_marked AS MATERIALIZED (
         FROM __cm_cells') AS c
 ),
 __cm_parts AS (
-    SELECT e.* FROM __cm_explain('__cm_marked', __cm_metrics(metrics)) AS e, (
+    SELECT e.* FROM __cm_explain('__cm_marked', __cm_cell_metrics(metrics)) AS e, (
         FROM (SELECT bool_or(is_reference) AS is_found FROM __cm_marked)
         WHERE CASE WHEN is_found IS NOT FALSE THEN true ELSE error('No segment has the key '
             || reference::VARCHAR || '. Fix: pass one value per column of `by`.') END

@@ -18,5 +18,5 @@ CREATE OR REPLACE MACRO __cm_z(confidence) AS CASE
         lambda __cm_x, __cm_unused: greatest(0, __cm_x + __cm_mills_ratio(__cm_x)
             * ln(__cm_two_tails(__cm_x) / (1 - confidence)))
     )
-    ELSE error('The confidence ' || confidence || ' is not between 0 and 1. Fix: pass 0.95.')
+    ELSE error('The confidence ' || coalesce(confidence::VARCHAR, 'NULL') || ' is not between 0 and 1. Fix: pass 0.95.')
 END;

@@ -25,17 +25,19 @@ END;
 
 CREATE OR REPLACE MACRO __cm_metrics(metrics) AS CASE
     WHEN metrics IS NULL THEN __cm_default_metrics()
-    WHEN __cm_list(metrics) = ['all'] THEN __cm_all_metrics()
     ELSE list_transform(
-        list_filter(__cm_list(metrics), lambda __cm_metric, __cm_place:
-            list_position(__cm_list(metrics), __cm_metric) = __cm_place),
-        lambda __cm_metric: __cm_choice('metric', lower(trim(__cm_metric)), __cm_metric_names())
-    )
+        [flatten(list_transform(__cm_list(metrics), lambda __cm_metric: CASE
+            WHEN __cm_metric = 'all' THEN __cm_all_metrics()
+            ELSE [__cm_choice('metric', lower(trim(__cm_metric)), __cm_metric_names())]
+        END))],
+        lambda __cm_named: list_filter(__cm_named, lambda __cm_metric, __cm_place:
+            list_position(__cm_named, __cm_metric) = __cm_place)
+    )[1]
 END;
 
--- `pattern` once per metric, with the metric's name for each @.
-CREATE OR REPLACE MACRO __cm_per_metric(metrics, pattern) AS __cm_joined(
-    list_transform(__cm_metrics(metrics), lambda __cm_metric: replace(pattern, '@', __cm_metric))
+CREATE OR REPLACE MACRO __cm_cell_metrics(metrics) AS list_transform(__cm_metrics(metrics), lambda __cm_chosen:
+    CASE WHEN __cm_chosen <> 'missing_rate' THEN __cm_chosen ELSE error('missing_rate is about the rows that'
+        || ' are left out, so it has no place here. Fix: ask cm_evaluate for it.') END
 );
 
 -- The text that gives a result: the keys in `segment`, then the columns `names`, sorted by key.

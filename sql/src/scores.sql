@@ -9,7 +9,8 @@ SELECT
     cast_to_type(coalesce(sum(positives) OVER cleared, 0), positives) AS fn,
     cast_to_type(coalesce(sum(negatives) OVER flagged, 0), negatives) AS fp,
     cast_to_type(coalesce(sum(negatives) OVER cleared, 0), negatives) AS tn,
-    coalesce(sum(missing) OVER (PARTITION BY segment), 0)::BIGINT AS missing
+    coalesce(sum(missing) OVER (PARTITION BY segment), 0)::BIGINT AS missing,
+    coalesce(sum(complete_rows) OVER (PARTITION BY segment), 0)::BIGINT AS complete_rows
 FROM query_table(cells)
 WINDOW
     ranked AS (PARTITION BY segment ORDER BY score DESC NULLS LAST, threshold DESC NULLS FIRST),
@@ -73,7 +74,8 @@ __cm_scores AS MATERIALIZED (
         t.segment, CASE WHEN t.actual IS NOT NULL THEN t.scored END AS score,
         __cm_sum(t.weight, t.actual AND t.scored IS NOT NULL) AS positives,
         __cm_sum(t.weight, NOT t.actual AND t.scored IS NOT NULL) AS negatives,
-        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing
+        __cm_sum(t.row_count, t.actual IS NULL OR t.scored IS NULL) AS missing,
+        __cm_sum(t.row_count, t.actual IS NOT NULL AND t.scored IS NOT NULL) AS complete_rows
     FROM __cm_decoded(
         '__cm_edged', "by", actual, NULL, NULL, true,
         struct_extract(
@@ -87,7 +89,7 @@ __cm_scores AS MATERIALIZED (
 ),
 __cm_pooled AS (
     SELECT true AS segment, s.score, s.score::DOUBLE AS threshold, sum(s.positives) AS positives,
-        sum(s.negatives) AS negatives, 0 AS missing
+        sum(s.negatives) AS negatives, 0 AS missing, 0 AS complete_rows
     FROM __cm_scores AS s
     WHERE spacing = 'quantile' AND __cm_grid_steps(thresholds) IS NOT NULL
     GROUP BY s.score
@@ -102,7 +104,7 @@ __cm_grid AS (
     WHERE __cm_at_quantile(__cm_grid_steps(thresholds), pos, neg, tp, fn, fp, tn) > 0
 ),
 __cm_marked AS (
-    SELECT s.segment, s.score::DOUBLE AS score, s.positives, s.negatives, s.missing,
+    SELECT s.segment, s.score::DOUBLE AS score, s.positives, s.negatives, s.missing, s.complete_rows,
         CASE WHEN thresholds::VARCHAR = 'all' THEN s.score::DOUBLE END AS threshold
     FROM __cm_scores AS s
     UNION ALL BY NAME

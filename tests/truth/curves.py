@@ -241,3 +241,48 @@ CASES += [
         positive="good",
     ),
 ]
+
+# Five rows score above 0.5, and only two of them have a label.
+ALERTS = {"t": [1, None, None, 1, None, 1, 0], "s": [0.9, 0.8, 0.8, 0.7, 0.6, 0.5, 0.1]}
+
+
+def budget(name, columns, expected, *rules):
+    return case(name, columns, expected, "best_threshold", maximize="recall", require=list(rules))
+
+
+CASES += [
+    budget(
+        "unlabelled rows use up a budget",
+        ALERTS,
+        {"threshold": 0.7, "tp": 2, "flagged": 4},
+        "flagged <= 5",
+    ),
+    budget(
+        "a budget met exactly",
+        ALERTS,
+        {"threshold": 0.5, "flagged": 6, "missing": 3},
+        "flagged <= 6",
+    ),
+    budget(
+        "a budget that nothing fits", ALERTS, {"threshold": None, "flagged": None}, "flagged < 1"
+    ),
+    budget(
+        "a budget is never weighted",
+        ALERTS | {"w": [9, 0, None, 9, 1, 9, 9]},
+        {"threshold": 0.9, "tp": 9.0, "flagged": 1},
+        "flagged <= 3",
+    ),
+    budget(
+        "a budget counts repeats",
+        ALERTS | {"f": [2, 1, 5, 1, 1, 1, 1]},
+        {"threshold": 0.7, "flagged": 9},
+        "flagged <= 10",
+    ),
+    budget(
+        "a budget for each segment",
+        ALERTS | {"g": list("aabbaab")},
+        [{"threshold": 0.9, "flagged": 1}, {"threshold": 0.7, "flagged": 2}],
+        "flagged <= 3",
+    ),
+    budget("a budget in percent", ALERTS, "number of rows", "flagged <= 5%"),
+]

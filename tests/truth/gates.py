@@ -155,8 +155,115 @@ CASES = [
     check(
         "nothing never passes",
         {"t": [None, 1], "p": [1, None]},
-        [{"status": "undefined"}, {"status": "fail"}],
+        [
+            {"status": "undefined"},
+            {"status": "fail"},
+            {"rule": "missing_rate <= 5%", "status": "fail"},
+        ],
         "fp <= 5",
         "n > 0",
+    ),
+]
+
+RECALL, MISSING = "recall >= 0.8", "missing_rate <= 5%"
+
+
+def answered(**segments):
+    """Each segment's positives that were found, and its positives with no prediction."""
+    counts = [count for pair in segments.values() for count in pair]
+    return {
+        "g": [name for name in segments for _ in "12"],
+        "t": 1,
+        "p": [1, None] * len(segments),
+        "f": counts,
+    }
+
+
+def outcomes(*pairs):
+    return [{"rule": rule, "status": status} for rule, status in pairs]
+
+
+CASES += [
+    check(
+        "a model that answered 20 rows",
+        answered(a=(20, 9_980)),
+        [{"status": "pass"}, {"rule": MISSING, "status": "fail", "value": 0.998}],
+        RECALL,
+        by=None,
+    ),
+    # Wilson's low end is 4.8% for 9 of 100, and 5.5% for 10.
+    check("9 of 100 missing could be 5%", answered(a=(91, 9)), {"status": "pass"}, RECALL, by=None),
+    check(
+        "10 of 100 could not",
+        answered(a=(90, 10)),
+        [{}, {"low": 0.0552, "certain": True}],
+        RECALL,
+        by=None,
+        tolerance=5e-5,
+    ),
+    check(
+        "a silent segment is not skipped",
+        answered(a=(500_000, 0), b=(0, 5_000)),
+        outcomes((RECALL, "pass"), (RECALL, "skipped"), (MISSING, "fail")),
+        RECALL,
+        min_rows=10_000,
+    ),
+    check(
+        "missing rows spread thin",
+        answered(**dict.fromkeys("abcdefghij", (9, 1))),
+        [{"status": "pass"}] * 10
+        + [{"g": None, "rule": f"{MISSING} overall", "status": "fail", "n": 90}],
+        RECALL,
+    ),
+    check(
+        "an own rule replaces it",
+        answered(a=(20, 80)),
+        outcomes((RECALL, "pass"), ("missing_rate <= 90%", "pass")),
+        RECALL,
+        "missing_rate <= 90%",
+    ),
+    check(
+        "unanswered rows as mistakes",
+        answered(a=(85, 15)),
+        {"value": 0.85, "status": "pass"},
+        RECALL,
+        unanswered="wrong",
+    ),
+    check(
+        "mostly unanswered",
+        answered(a=(100, 0), b=(0, 3)),
+        outcomes((RECALL, "pass"), (RECALL, "skipped"), ("unanswered <= 50%", "fail")),
+        RECALL,
+        unanswered="wrong",
+        min_rows=30,
+    ),
+    check("four classes", {"t": list("abcd"), "p": list("abcd")}, "per_class, average", RECALL),
+    check(
+        "one of four classes",
+        {"t": list("abcd"), "p": list("abcd")},
+        "per_class, average",
+        RECALL,
+        positive="a",
+    ),
+    compare(
+        "a formula with no direction",
+        paired(605, 0, 345, 50, 0, 0, 0, 100),
+        {"baseline": 0.005, "candidate": 0.35, "verdict": "higher"},
+        metrics={"off": "abs(recall - 0.6)"},
+    ),
+    compare(
+        "a metric with no direction",
+        paired(50, 40, 0, 10, 0, 0, 0, 100),
+        {"verdict": "lower"},
+        metrics=["selection_rate"],
+    ),
+    compare("no missing rate", paired(*[1] * 8), "missing_rate is about", metrics=["missing_rate"]),
+    compare(
+        "unanswered rows as mistakes",
+        {"t": [1, 1, 0, None], "old": ["a", None, "b", None], "new": [None, None, "b", "a"]},
+        {"n": 3, "missing": 1, "baseline": 2 / 3, "candidate": 1 / 3},
+        metrics=["accuracy"],
+        predicted_positive="a",
+        unanswered="wrong",
     ),
 ]

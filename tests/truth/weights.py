@@ -63,3 +63,39 @@ CASES = [
         cells(2.0, 6.0, 0.0, 0.0, 5),
     ),
 ]
+
+HEAVY_MISSING = {"t": [1, None, 0, 0, 1], "p": [1, 1, 0, 0, 1], "w": [1, 50, 2, 3, 0]}
+CASES += [
+    case(
+        "the missing rate counts rows",
+        HEAVY_MISSING,
+        {"missing_rate": 0.25},
+        metrics=["missing_rate"],
+    ),
+    case(
+        "the missing rate of a class",
+        HEAVY_MISSING,
+        [{"missing_rate": 0.25}] * 2,
+        "per_class",
+        metrics=["missing_rate"],
+    ),
+    case(
+        "the missing rate of a sweep",
+        HEAVY_MISSING,
+        {"missing_rate": 0.25},
+        "sweep",
+        predicted=None,
+        score="p",
+        thresholds=[0.5],
+        metrics=["missing_rate"],
+    ),
+    case(
+        "Wilson's interval for a missing rate of 81/263",
+        {"t": [None, 1], "p": [1, 1], "f": [81, 182], "w": [9.0, 0.5]},
+        [{"missing_rate_low": 0.2553, "missing_rate_high": 0.3662}] * 2,
+        metrics=["missing_rate"],
+        confidence=0.95,
+        total=True,
+        tolerance=5e-5,
+    ),
+]

@@ -14,7 +14,7 @@ from confmat_sql.analyses.cells import (
 from confmat_sql.analyses.measures import measured
 from confmat_sql.catalogue.formulas import CELLS
 from confmat_sql.catalogue.metric import CATALOGUE, Metric
-from confmat_sql.catalogue.selection import select_metrics
+from confmat_sql.catalogue.selection import cell_metrics
 from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.tally.keys import By
@@ -62,7 +62,7 @@ def find_slices(
             raise InputError(
                 f"`{name}` is a whole number, and too small here. Fix: pass 1 or more."
             )
-    chosen = select_metrics(metric)
+    chosen = cell_metrics(metric, "search")
     share = share_of(chosen[0].over_cells)
     if len(chosen) > 1 or share is None or not _is_searchable(chosen[0]):
         names = ", ".join(name for name, each in CATALOGUE.items() if _is_searchable(each))

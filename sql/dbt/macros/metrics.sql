@@ -167,6 +167,16 @@ CASE WHEN ((CAST({{ tp }} AS DOUBLE PRECISION) / NULLIF((CAST({{ tp }} AS DOUBLE
 (CASE WHEN (CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ fn }} AS DOUBLE PRECISION)) >= (CAST({{ fp }} AS DOUBLE PRECISION) + CAST({{ tn }} AS DOUBLE PRECISION)) THEN (CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ fn }} AS DOUBLE PRECISION)) WHEN (CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ fn }} AS DOUBLE PRECISION)) < (CAST({{ fp }} AS DOUBLE PRECISION) + CAST({{ tn }} AS DOUBLE PRECISION)) THEN (CAST({{ fp }} AS DOUBLE PRECISION) + CAST({{ tn }} AS DOUBLE PRECISION)) END / NULLIF((((CAST({{ tp }} AS DOUBLE PRECISION) + CAST({{ fn }} AS DOUBLE PRECISION)) + CAST({{ fp }} AS DOUBLE PRECISION)) + CAST({{ tn }} AS DOUBLE PRECISION)), 0))
 {%- endmacro %}
 
+{# Share of all rows that are left out for a missing value. `n` is the number of the other rows. #}
+{% macro cm_missing_rate(missing='missing', n='n') -%}
+(CAST({{ missing }} AS DOUBLE PRECISION) / NULLIF((CAST({{ missing }} AS DOUBLE PRECISION) + CAST({{ n }} AS DOUBLE PRECISION)), 0))
+{%- endmacro %}
+
+{# The rule that every test implies, and where it surely fails. #}
+{% macro cm__missing_rows_rule() %}
+{{ return({"text": "missing_rate <= 5%", "fails": "((CAST(missing AS DOUBLE PRECISION) - (CAST('0.05' AS DOUBLE PRECISION) * (CAST(missing AS DOUBLE PRECISION) + CAST(n AS DOUBLE PRECISION)))) - (CAST('1.9599639845400536' AS DOUBLE PRECISION) * CASE WHEN ((CAST('0.05' AS DOUBLE PRECISION) * (CAST('1' AS DOUBLE PRECISION) - CAST('0.05' AS DOUBLE PRECISION))) * (CAST(missing AS DOUBLE PRECISION) + CAST(n AS DOUBLE PRECISION))) >= 0 THEN SQRT(((CAST('0.05' AS DOUBLE PRECISION) * (CAST('1' AS DOUBLE PRECISION) - CAST('0.05' AS DOUBLE PRECISION))) * (CAST(missing AS DOUBLE PRECISION) + CAST(n AS DOUBLE PRECISION)))) END)) > 0"}) }}
+{% endmacro %}
+
 {# What a rule can be about: its SQL over counts, and the counts that it divides by. #}
 {% macro cm__subjects() %}
 {{ return({
@@ -206,6 +216,6 @@ CASE WHEN ((CAST({{ tp }} AS DOUBLE PRECISION) / NULLIF((CAST({{ tp }} AS DOUBLE
     "lr_negative": {"denominator": ["tp", "fn", "fp", "tn"], "formula": "((CAST(fn AS DOUBLE PRECISION) / NULLIF((CAST(fn AS DOUBLE PRECISION) + CAST(tp AS DOUBLE PRECISION)), 0)) / NULLIF((CAST(tn AS DOUBLE PRECISION) / NULLIF((CAST(tn AS DOUBLE PRECISION) + CAST(fp AS DOUBLE PRECISION)), 0)), 0))"},
     "odds_ratio": {"denominator": ["fn", "fp"], "formula": "((CAST(tp AS DOUBLE PRECISION) * CAST(tn AS DOUBLE PRECISION)) / NULLIF((CAST(fp AS DOUBLE PRECISION) * CAST(fn AS DOUBLE PRECISION)), 0))"},
     "baseline_accuracy": {"denominator": ["tp", "fn", "fp", "tn"], "formula": "(CASE WHEN (CAST(tp AS DOUBLE PRECISION) + CAST(fn AS DOUBLE PRECISION)) >= (CAST(fp AS DOUBLE PRECISION) + CAST(tn AS DOUBLE PRECISION)) THEN (CAST(tp AS DOUBLE PRECISION) + CAST(fn AS DOUBLE PRECISION)) WHEN (CAST(tp AS DOUBLE PRECISION) + CAST(fn AS DOUBLE PRECISION)) < (CAST(fp AS DOUBLE PRECISION) + CAST(tn AS DOUBLE PRECISION)) THEN (CAST(fp AS DOUBLE PRECISION) + CAST(tn AS DOUBLE PRECISION)) END / NULLIF((((CAST(tp AS DOUBLE PRECISION) + CAST(fn AS DOUBLE PRECISION)) + CAST(fp AS DOUBLE PRECISION)) + CAST(tn AS DOUBLE PRECISION)), 0))"},
-    "missing_rate": {"denominator": ["missing", "n"], "formula": "(CAST(missing AS DOUBLE PRECISION) / NULLIF((CAST(missing AS DOUBLE PRECISION) + CAST(n AS DOUBLE PRECISION)), 0))"},
+    "missing_rate": {"denominator": ["missing", "n"], "formula": "coalesce((CAST(missing AS DOUBLE PRECISION) / NULLIF((CAST(missing AS DOUBLE PRECISION) + CAST(complete_rows AS DOUBLE PRECISION)), 0)), CASE WHEN CAST(missing AS DOUBLE PRECISION) > 0 THEN (CAST('0' AS DOUBLE PRECISION) / NULLIF(CAST('0' AS DOUBLE PRECISION), 0)) ELSE (CAST('0' AS DOUBLE PRECISION) / NULLIF((((CAST(tp AS DOUBLE PRECISION) + CAST(fn AS DOUBLE PRECISION)) + CAST(fp AS DOUBLE PRECISION)) + CAST(tn AS DOUBLE PRECISION)), 0)) END)"},
 }) }}
 {% endmacro %}
