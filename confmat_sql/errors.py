@@ -14,8 +14,9 @@ class InputError(ValueError):
 
 def redacted(text: str) -> str:
     """Text without the passwords and signatures that URLs and connection strings carry."""
-    text = re.sub(r"(://[^/\s:@]*):\S*@", r"\1:***@", text)
-    text = re.sub(r"(?i)(\bpassword\s*=\s*)('[^']*'|[^&\s\"]+)", r"\1***", text)
+    # A mistyped URL, with one slash or no scheme, still holds its password before an @.
+    text = re.sub(r"(?<![^\s\"'(=])((?:[\w+]+:/+)?+[^\s:@]*):\S*@", r"\1:***@", text)
+    text = re.sub(r"(?i)(\b(?:password|pwd)\s*=\s*)('[^']*'|\{[^}]*\}|[^&\s\"]+)", r"\1***", text)
     return re.sub(
         r"(?i)([?&][\w-]*(?:password|pwd|secret|token|sig|signature|credential|key)=)[^&\s\"']+",
         r"\1***",

@@ -87,3 +87,11 @@ def test_arguments_may_be_shorter_than_the_frame():
     assert (
         DAYS.lazy().group_by(pl.lit(1)).agg(cm.counts(*kept)).collect()["counts"].item() == expected
     )
+
+
+def test_a_bad_weight_is_named_alone():
+    with pytest.raises(
+        pl.exceptions.InvalidOperationError, match='Weights in column "w"'
+    ) as caught:
+        pl.DataFrame({"t": [1], "p": [0], "w": [-1]}).select(cm.recall("t", "p", weight="w"))
+    assert "Labels" not in str(caught.value).split("This error occurred")[0]

@@ -99,3 +99,9 @@ def test_every_name_has_our_prefix(connection):
     names = rows(connection, "SELECT function_name FROM duckdb_functions() WHERE NOT internal")
     assert len(names) > len(WORKED)
     assert all(name.startswith(("cm_", "__cm_")) for (name,) in names)
+
+
+def test_a_comparison_needs_its_confidence(connection):
+    connection.execute(TABLE)
+    with pytest.raises(duckdb.Error, match="confidence NULL"):
+        rows(connection, "FROM cm_compare('t', y, n, n, confidence := NULL)")

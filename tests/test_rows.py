@@ -42,6 +42,7 @@ def with_notes(notes, separator=",", place=2):
     [
         (r'"the 27\" monitor"', ","),
         (r'"she said \"yes\", and left\\"', ","),
+        (r'"27\""', ","),
         ('27" monitor', ","),
         ('"Great" she said', "\t"),
         ('"C:\\folder\\"', ","),
@@ -74,16 +75,20 @@ def test_a_stray_quote_never_hides_rows(notes, separator, place, tmp_path):
 
 def test_a_field_that_really_looks_like_rows(tmp_path):
     path = saved(tmp_path, with_notes({5: '"pasted\n1,0,from a table"'}))
-    with pytest.raises(cm.InputError, match='pass "double"'):
+    with pytest.raises(cm.InputError, match='"double"'):
         cells(path)
     assert cells(cm.File(path, quoting="double")) == (250, 250, 250, 250, 0)
 
 
-def test_escapes_that_could_be_standard_need_the_option(tmp_path):
-    path = saved(tmp_path, with_notes(dict.fromkeys((5, 9), r'"27\""')))
+def test_the_option_settles_how_quotes_are_escaped(tmp_path):
+    spark = saved(tmp_path, with_notes({5: r'"27\""', 7: '"a ""b"', 9: r'"27\""'}), "spark.csv")
     with pytest.raises(cm.InputError, match='pass "backslash"'):
-        cells(path)
-    assert cells(cm.File(path, quoting="backslash")) == (250, 250, 250, 250, 0)
+        cells(spark)
+    assert cells(cm.File(spark, quoting="backslash")) == (250, 250, 250, 250, 0)
+    standard = saved(tmp_path, with_notes({5: r'"a\"", b"'}), "standard.csv")
+    with pytest.raises(cm.InputError, match='"double"'):
+        cells(standard)
+    assert cells(cm.File(standard, quoting="double")) == (250, 250, 250, 250, 0)
 
 
 def test_a_key_with_escaped_quotes(tmp_path):

@@ -12,7 +12,10 @@ import polars as pl
 import pytest
 
 import confmat_sql as cm
+from confmat_sql.sources.frames import of_frame
+from confmat_sql.tally.keys import Key
 from confmat_sql.tally.polars_engine import PolarsEngine
+from confmat_sql.tally.request import Label, Request
 from interfaces import RELATION, SMALL_BATCHES
 from truth.case import rows_of
 
@@ -202,3 +205,65 @@ def test_large_tables_with_words_and_nulls(segments):
     cells = expected[np.unique(key), :2, :2].reshape(-1, 4)
     assert (result.select("tp", "fn", "fp", "tn").to_numpy() == cells).all()
     assert result["missing"].sum() == 60_000 - cells.sum()
+
+
+def continued_fraction(depth):
+    return "1/(1+" * depth + "recall" + ")" * depth
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        (continued_fraction(60), (5**0.5 - 1) / 2),
+        ("sqrt(" * 60 + "recall" + ")" * 60, 1),
+        ("min(2," * 60 + "recall" + ")" * 60, 0.5),
+    ],
+    ids=["fractions", "roots", "minima"],
+)
+def test_a_deeply_nested_formula(formula, value):
+    """Each level once doubled the work, so this would never have ended."""
+    metrics, expected = {"x": formula}, pytest.approx(value)
+    assert cm.evaluate(TABLE, "t", "p", metrics=metrics, confidence=0.95)["x"].item() == expected
+    assert TABLE.select(cm.metrics("t", "p", metrics=metrics)).item()["x"] == expected
+    assert cm.compare(TABLE, "t", "p", "p", metrics=metrics)["baseline"].item() == expected
+    for source in (TABLE, duckdb.connect().from_arrow(TABLE.to_arrow())):
+        assert cm.best_threshold(source, "t", "p", maximize=formula)["n"].item() == 4
+
+
+def test_the_most_thresholds_on_a_relation():
+    scores = np.random.default_rng(0).random(1_000)
+    relation = duckdb.connect().from_arrow(pl.DataFrame({"t": True, "s": scores}).to_arrow())
+    result = cm.sweep(relation, "t", "s", thresholds=100_000)
+    below = np.searchsorted(np.sort(scores), result["threshold"])
+    assert (result.height, (result["fn"].to_numpy() == below).all()) == (100_000, True)
+
+
+def test_six_fields_of_two_values_count_exactly():
+    bits = np.random.default_rng(0).integers(0, 2, (30_000, 6)).astype(bool)
+    table = pl.DataFrame(bits, list("abcdef")).with_columns(g=1)
+    request = Request([Key("g", "g")], {name: Label(name, 2) for name in "abcdef"})
+    tally = PolarsEngine(of_frame(table)).tally(request)
+    patterns, counts = np.unique(bits, axis=0, return_counts=True)
+    assert tally.select(*"abcdef", "rows").sort(*"abcdef").rows() == [
+        (*pattern, count) for pattern, count in zip(patterns, counts, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: cm.find_slices(TABLE, "t", "p", features="t", metric=[]), "nothing to search"),
+        (lambda: cm.compare(TABLE, "t", "p", "p", confidence=None), "confidence None"),
+        (
+            lambda: cm.explain(TABLE, "t", "p", by="t", reference={"tt": 1}),
+            'no key in `by` named "tt"',
+        ),
+        (
+            lambda: cm.explain(TABLE, "t", "p", by=["t", "p"], reference={"t": 1}),
+            "one value per column",
+        ),
+    ],
+)
+def test_options_that_mean_nothing(call, message):
+    with pytest.raises(cm.InputError, match=message):
+        call()

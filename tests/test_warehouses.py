@@ -3,6 +3,7 @@
 import sys
 import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
@@ -291,3 +292,18 @@ def test_keys_that_drivers_return_oddly(postgres_url):
     assert keys("unnest(ARRAY['NaN', '1.5']::numeric[]) AS g").is_nan().to_list() == [False, True]
     assert keys("current_date AS g WHERE false").dtype == pl.Date
     assert keys("gen_random_uuid() AS g").dtype == pl.String
+
+
+@in_postgres
+@pytest.mark.parametrize("autocommit", [False, True])
+def test_threads_take_turns_on_one_connection(postgres_url, autocommit):
+    query = "SELECT i % 2 AS t, i % 3 = 0 AS p FROM generate_series(1, 6000) i"
+    with (
+        servers.imported("psycopg").connect(postgres_url, autocommit=autocommit) as connection,
+        ThreadPoolExecutor(8) as threads,
+    ):
+        connection.execute("SELECT 1")
+        sources = [cm.Warehouse(connection, query=query)] * 40
+        assert set(threads.map(lambda each: cm.evaluate(each, "t", "p")["tp"].item(), sources)) == {
+            1000
+        }

@@ -45,7 +45,7 @@ def metric_macros(metrics: Iterable[Metric]) -> list[str]:
     formulas, directions, paired = [], [], []
     for metric in metrics:
         when = f"\n    WHEN {_SQL.text(metric.name)} THEN "
-        formulas.append(when + to_sql.over(metric.over_cells))
+        formulas.append(when + to_sql.over(metric.over_cells, share=to_sql.share_by_lambda))
         directions.append(when + str({"higher": 1, "lower": -1, "neither": 0}[metric.better]))
         share = share_of(metric.over_cells)
         sides = (

@@ -2,7 +2,8 @@
 
 import ast
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
 from confmat_sql.errors import InputError, quoted, unknown
@@ -17,6 +18,9 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.Div: "/",
     ast.Pow: "**",
 }
+# To give null where they are undefined, these operations mention an operand more than once.
+_REPEATING = ("/", "**", "sqrt", "log", "min", "max")
+_FREE_NESTING = 3
 ARGUMENT_COUNTS = {"abs": 1, "sqrt": 1, "log": 1, "min": 2, "max": 2}
 
 Term = TypeVar("Term")
@@ -79,26 +83,41 @@ def _check(tree: ast.expr, names: Collection[str]) -> None:
             raise SyntaxError
 
 
-def emit(tree: ast.expr, language: Language[Term]) -> Term:
-    """Spell a formula in a language. Null spreads, and a zero denominator gives null."""
+# Works out some terms once, and applies a function to references to them.
+Share = Callable[[Sequence[Term], Callable[..., Term]], Term]
 
-    def apply(operation: str, *operands: ast.expr) -> Term:
-        return language.apply(operation, *(emit(operand, language) for operand in operands))
 
-    match tree:
-        case ast.Name(id=name):
-            return language.name(name)
-        case ast.Constant(value=int() | float() as value):
-            return language.number(value)
-        case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return apply("-", ast.Constant(0), operand)
-        case ast.UnaryOp(operand=operand):
-            return emit(operand, language)
-        case ast.BinOp(left=left, op=operator, right=right):
-            return apply(OPERATORS[type(operator)], left, right)
-        case ast.Call(func=ast.Name(id=function), args=arguments):
-            return apply(function, *arguments)
-    raise TypeError(f"not a formula: {ast.unparse(tree)}")
+def emit(tree: ast.expr, language: Language[Term], share: Share[Term] | None = None) -> Term:
+    """Spell a formula in a language. Null spreads, and a zero denominator gives null.
+
+    Without `share`, the result can double in size with each level of nesting.
+    """
+
+    def apply(operation: str, *operands: ast.expr) -> tuple[Term, int]:
+        terms, depths = zip(*map(spell, operands), strict=True)
+        depth = max(depths) + (operation in _REPEATING)
+        if share is not None and operation in _REPEATING and depth > _FREE_NESTING:
+            return share(terms, partial(language.apply, operation)), depth
+        return language.apply(operation, *terms), depth
+
+    def spell(node: ast.expr) -> tuple[Term, int]:
+        """A term, and how deeply the repeating operations nest in it."""
+        match node:
+            case ast.Name(id=name):
+                return language.name(name), 0
+            case ast.Constant(value=int() | float() as value):
+                return language.number(value), 0
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return apply("-", ast.Constant(0), operand)
+            case ast.UnaryOp(operand=operand):
+                return spell(operand)
+            case ast.BinOp(left=left, op=operator, right=right):
+                return apply(OPERATORS[type(operator)], left, right)
+            case ast.Call(func=ast.Name(id=function), args=arguments):
+                return apply(function, *arguments)
+        raise TypeError(f"not a formula: {ast.unparse(node)}")
+
+    return spell(tree)[0]
 
 
 class _Substitution:

@@ -1,7 +1,7 @@
 """Formulas as Polars expressions."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import polars as pl
@@ -50,7 +50,13 @@ class _Polars:
 
 def over(formula: str, column: Callable[[str], pl.Expr]) -> pl.Expr:
     """The formula in Float64, reading each name through `column`."""
-    return emit(tree_of(formula), _Polars(column))
+    return emit(tree_of(formula), _Polars(column), _share)
+
+
+def _share(terms: Sequence[pl.Expr], apply: Callable[..., pl.Expr]) -> pl.Expr:
+    names = [f"term{place}" for place in range(len(terms))]
+    held = pl.struct(term.alias(name) for name, term in zip(names, terms, strict=True))
+    return held.struct.with_fields(value=apply(*map(pl.field, names))).struct.field("value")
 
 
 @lru_cache(maxsize=4096)

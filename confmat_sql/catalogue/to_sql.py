@@ -1,8 +1,8 @@
 """Formulas as SQL that every engine reads alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from confmat_sql.catalogue.formulas import emit, tree_of
+from confmat_sql.catalogue.formulas import Share, emit, tree_of
 
 _OPERATIONS = {
     "+": "({0} + {1})",
@@ -39,6 +39,17 @@ class _Sql:
         return f"{operation}({', '.join(terms)})"
 
 
-def over(formula: str, column: Callable[[str], str] = str, double: str | None = "DOUBLE") -> str:
+def over(
+    formula: str,
+    column: Callable[[str], str] = str,
+    double: str | None = "DOUBLE",
+    share: Share[str] | None = None,
+) -> str:
     """The formula, reading each name through `column`, and cast to the 64-bit float `double`."""
-    return emit(tree_of(formula), _Sql(column, double))
+    return emit(tree_of(formula), _Sql(column, double), share)
+
+
+def share_by_lambda(terms: Sequence[str], apply: Callable[..., str]) -> str:
+    """DuckDB's way to name values within one expression."""
+    value = apply(*(f"__cm_terms[{place + 1}]" for place in range(len(terms))))
+    return f"list_transform([[{', '.join(terms)}]], lambda __cm_terms: {value})[1]"

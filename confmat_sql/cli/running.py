@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from confmat_sql.errors import InputError
+from confmat_sql.scratch import ScratchFolder
 from confmat_sql.sources.files.file import File
 from confmat_sql.tally.opening import engine_for
 from confmat_sql.tally.polars_engine import on_progress
@@ -30,6 +30,7 @@ def open_source(source: str, options: dict[str, Any]) -> Engine:
         options.pop, ("input_format", "where", "query", "show_sql")
     )
     table: object
+    piped: list[str | int] = []
     if is_warehouse_url(source):
         table = Warehouse(source, settings["table"], query=query)
         if show_sql:
@@ -44,9 +45,11 @@ def open_source(source: str, options: dict[str, Any]) -> Engine:
         os.path.exists(source) and not os.path.isfile(source) and not os.path.isdir(source)
     ):
         table = File(_spooled(source), format=format_ or "csv", **settings)
+        piped = [0 if source == "-" else source]  # The shell may have opened a file for it.
     else:
         table = File(source, format=format_, **settings)
     engine = engine_for(table, options.get("actual") or "tp")
+    engine.paths = [*engine.paths, *piped]
     if where:
         engine.keep(where)
         engine.origin += f" where {where}"
@@ -62,10 +65,8 @@ def _spooled(pipe: str) -> str:
     """Readers look at a file's start more than once, which a pipe does not allow."""
     if pipe == "-" and sys.stdin.isatty():
         raise InputError("Nothing is piped to standard input.\nFix: name a file in place of -.")
-    folder = click.get_current_context().with_resource(
-        tempfile.TemporaryDirectory(prefix="confmat-")
-    )
-    path = os.path.join(folder, "standard input")
+    folder = click.get_current_context().with_resource(ScratchFolder())
+    path = os.path.join(folder.path, "standard input")
     if sys.platform != "win32":
         # Polars' handler for Ctrl-C restarts a read that is waiting.
         signal.siginterrupt(signal.SIGINT, True)

@@ -29,7 +29,7 @@ _PAGE_ROWS, _TEXT_ROWS = 100, 25
 class Report:
     """Shows itself in a notebook and a terminal."""
 
-    def __init__(self, contents: Contents, inputs: Sequence[str]) -> None:
+    def __init__(self, contents: Contents, inputs: Sequence[str | int]) -> None:
         self._contents, self._inputs = contents, inputs
 
     @property
@@ -60,11 +60,9 @@ class Report:
 
     def show(self, console: Console | None = None) -> None:
         """Print to the terminal."""
-        from rich.console import Console
+        from confmat_sql.reporting.terminal import Terminal, print_document
 
-        from confmat_sql.reporting.terminal import print_document
-
-        print_document(self._contents.document(_TEXT_ROWS), console or Console())
+        print_document(self._contents.document(_TEXT_ROWS), console or Terminal())
 
     def __repr__(self) -> str:
         from io import StringIO

@@ -4,10 +4,10 @@ import io
 import os
 import shutil
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 import polars as pl
 
+from confmat_sql import scratch
 from confmat_sql.errors import InputError
 from confmat_sql.reporting.tables import as_csv, as_json
 
@@ -15,9 +15,9 @@ _TABLES = (".parquet", ".csv", ".json")
 
 
 def check_outputs(
-    paths: Sequence[str | os.PathLike[str]], inputs: Sequence[str], pages: Sequence[str] = ()
+    paths: Sequence[str | os.PathLike[str]], inputs: Sequence[str | int], pages: Sequence[str] = ()
 ) -> None:
-    """`inputs` are the files read, and the folders and globs that were read whole."""
+    """`inputs` are the files read, by path or descriptor, and the folders and globs that were read whole."""
     for path in [os.fspath(each) for each in paths]:
         target, extension = _target(path), os.path.splitext(path)[1].lower()
         if extension not in (*pages, *_TABLES):
@@ -50,8 +50,9 @@ def save_all(contents: Mapping[str, bytes]) -> None:
             target = _target(path)
             folder, name = os.path.split(target)
             draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
+            drafts[draft] = target
+            scratch.track(draft)
             with open(draft, "xb") as stream:
-                drafts[draft] = target
                 if os.path.exists(target):
                     shutil.copymode(target, draft)
                 stream.write(content)
@@ -65,17 +66,18 @@ def save_all(contents: Mapping[str, bytes]) -> None:
         ) from None
     finally:
         for draft in drafts:
-            with suppress(FileNotFoundError):
-                os.remove(draft)
+            scratch.discard(draft)
 
 
 def _target(path: str) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 
-def _is_read(target: str, source: str, *, is_table: bool) -> bool:
+def _is_read(target: str, source: str | int, *, is_table: bool) -> bool:
     if os.path.isfile(source):
         return os.path.exists(target) and os.path.samefile(source, target)
+    if isinstance(source, int):
+        return False
     # A table written among the inputs would be read as one of them next time.
     if os.path.isdir(source):
         return is_table and target.startswith(_target(source) + os.sep)

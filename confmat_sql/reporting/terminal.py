@@ -14,6 +14,12 @@ _TONES = {"bad": "bold red", "good": "green"}
 _MARKS = {"bad": ("!", "bold red"), "note": ("-", "dim"), "good": ("+", "green")}
 
 
+class Terminal(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit with status 1, which means a failed gate."""
+        raise BrokenPipeError
+
+
 def print_document(document: Document, console: Console) -> None:
     # Every string goes in as Text, where rich reads no markup.
     console.print(_text(document.title, "bold"), _text(document.subtitle, "dim"), sep="\n")

@@ -21,7 +21,7 @@ class Batches:
     other_names: Container[str] = field(default=())
     untyped: Container[str] = field(default=())  # text only because the file stores no types
     is_in_memory: bool = False
-    reads_once: bool = False
+    reads_once: bool = False  # or at least, only one read at a time
     decimal: DecimalMark = "plain"
     date_format: str | None = None
 

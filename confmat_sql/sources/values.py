@@ -39,7 +39,8 @@ class Values:
                 "Fix: name a column of numbers."
             )
         return self._numbers.setdefault(
-            column.name, NumberReader(self.batches.decimal, partial(self._whole, column.name))
+            column.name,
+            NumberReader(self.batches.decimal, partial(_whole, self.batches, column.name)),
         )(column.cast(pl.String))
 
     def exact_numbers(self, column: pl.Series) -> pl.Series:
@@ -68,7 +69,7 @@ class Values:
             raise not_dates(column.name, str(column.dtype), fix)
         return self._dates.setdefault(
             (column.name, date_format, zone),
-            dates.DateReader(date_format, zone, partial(self._whole, column.name)),
+            dates.DateReader(date_format, zone, partial(_whole, self.batches, column.name)),
         )(column.cast(pl.String))
 
     def kind_of(self, text: pl.Series) -> TextKind | None:
@@ -97,9 +98,10 @@ class Values:
             raise not_readable(others, "true or false", "correct those values, or leave them blank")
         return flags
 
-    def _whole(self, name: str) -> Iterator[pl.Series]:
-        if not self.batches.reads_once:
-            yield from (batch[name].cast(pl.String) for batch in self.batches.scan([name]))
+
+def _whole(batches: Batches, name: str) -> Iterator[pl.Series]:
+    if not batches.reads_once:
+        yield from (batch[name].cast(pl.String) for batch in batches.scan([name]))
 
 
 def without_nan(column: pl.Series) -> pl.Series:

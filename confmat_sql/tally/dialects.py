@@ -1,6 +1,7 @@
 """How SQL engines differ. The base class is DuckDB's SQL, kept as plain as it can be."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
 
@@ -60,7 +61,7 @@ class Dialect:
         return self.cast(self.text(repr(value).replace("inf", self.infinity)), self.double)
 
     def parsed(self, text: str) -> str:
-        """Text as a number. Other text must fail the query."""
+        """Text as a number. Other text must give NULL, or fail the query."""
         return self.cast(text, self.double)
 
     def literal(self, value: object) -> str:
@@ -72,6 +73,15 @@ class Dialect:
         if isinstance(value, float):
             return self.number(value)
         return str(value) if isinstance(value, int | Decimal) else self.text(str(value))
+
+    def search(self, value: str, edges: Sequence[float], met: int = 0) -> str:
+        """A binary search, for how many of the ascending edges a value meets."""
+        if not edges:
+            return str(met)
+        middle = len(edges) // 2
+        below = Dialect.search(self, value, edges[:middle], met)
+        above = Dialect.search(self, value, edges[middle + 1 :], met + middle + 1)
+        return f"CASE WHEN {value} >= {self.number(edges[middle])} THEN {above} ELSE {below} END"
 
     def is_nan(self, value: str) -> str:
         # Parquet statistics fold isnan() to false.

@@ -16,10 +16,31 @@ from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS, PolarsEngine
 from confmat_sql.tally.request import Label, Request
 from confmat_sql.tally.sql_engine import SqlEngine
 from confmat_sql.tally.sql_steps import Step
+from confmat_sql.turns import turn_on
+
+_NESTED_EDGES = 1_000
+
+
+class RelationDialect(Dialect):
+    """No value can make a query fail, since any failure would abort the user's transaction."""
+
+    def cast(self, value: str, to: str) -> str:
+        return f"TRY_CAST({value} AS {to})"
+
+    def search(self, value: str, edges: Sequence[float], met: int = 0) -> str:
+        if len(edges) <= _NESTED_EDGES:
+            return super().search(value, edges)
+        # The same binary search, as a loop over one list. Planning a CASE per edge takes gigabytes.
+        listed = f"CAST({self.text(str(list(edges)))} AS DOUBLE[])"
+        steps = [0, *(2**power for power in reversed(range(len(edges).bit_length())))]
+        step = f"CASE WHEN {value} >= ({listed})[cm_met + cm_step] THEN cm_met + cm_step ELSE cm_met END"
+        return f"list_reduce({steps}, lambda cm_met, cm_step: {step})"
 
 
 class RelationEngine(SqlEngine):
-    dialect = Dialect()
+    """A relation does not tell its connection, so all threads take turns on one lock."""
+
+    dialect = RelationDialect()
     max_tally_rows = MAX_TALLY_ROWS
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, owner: object = None) -> None:
@@ -59,12 +80,17 @@ class RelationEngine(SqlEngine):
 
     def in_process(self) -> PolarsEngine:
         def read(columns: list[str]) -> Iterable[pl.DataFrame]:
-            chosen = self.relation.project(", ".join(map(self.dialect.identifier, columns)))
-            return of_arrow(chosen, scans_twice=False).read(columns)
+            with turn_on(RelationEngine):
+                chosen = self.relation.project(", ".join(map(self.dialect.identifier, columns)))
+                yield from of_arrow(chosen, scans_twice=False).read(columns)
 
-        return PolarsEngine(Batches(self.names, read))
+        return PolarsEngine(Batches(self.names, read, reads_once=True))
 
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
+        with turn_on(RelationEngine):
+            return self._run(steps)
+
+    def _run(self, steps: Sequence[Step]) -> pl.DataFrame:
         # Relational methods, because `query` would leave a view in the user's connection.
         relation = self.relation
         try:

@@ -14,6 +14,7 @@ from confmat_sql.sources.files.opening import open_database, open_files
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
 from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
+from confmat_sql.turns import turn_on
 
 # Polars, Arrow, pandas, DuckDB, Spark, warehouses and paths. Naming the types would import them all.
 Source = Any
@@ -92,7 +93,8 @@ def _warehouse_engine(warehouse: Warehouse) -> Engine:
             connection = duckdb.connect(connection.partition(":///")[2], read_only=True)
         if not isinstance(connection, duckdb.DuckDBPyConnection):
             return engine
-        counter = RelationEngine(connection.sql(f"SELECT * FROM {engine.source}"), connection)
+        with turn_on(RelationEngine):
+            counter = RelationEngine(connection.sql(f"SELECT * FROM {engine.source}"), connection)
     except duckdb.Error as error:
         raise InputError(f"DuckDB could not read {engine.origin}: {error}") from None
     counter.origin, counter.max_tally_rows = engine.origin, engine.max_tally_rows

@@ -21,7 +21,7 @@ import polars as pl
 
 from confmat_sql.errors import InputError
 from confmat_sql.tally.curves import Curve
-from confmat_sql.tally.keys import Key
+from confmat_sql.tally.keys import Bands, Key
 
 if TYPE_CHECKING:
     from confmat_sql.tally.polars_engine import PolarsEngine
@@ -95,24 +95,31 @@ class Request:
         return next((f.column for f in fields if isinstance(f, Bin) and f.with_range), None)
 
     @property
-    def columns(self) -> list[str]:
-        """The source's columns that counting reads."""
-        fields = self.fields.values()
+    def numbers(self) -> list[str]:
+        """The source's columns that counting reads as numbers."""
+        parts = (*self.keys, *self.fields.values())
         names = [
-            *(each.column for each in (*self.keys, *fields)),
-            *(each.threshold for each in fields if isinstance(each, Prediction)),
+            *(each.column for each in parts if isinstance(each, Bands | Prediction | Bin | Score)),
+            *(each.threshold for each in parts if isinstance(each, Prediction)),
             self.weight,
             self.frequency,
             *self.sums,
         ]
         return list(dict.fromkeys(name for name in names if isinstance(name, str)))
 
+    @property
+    def columns(self) -> list[str]:
+        """All the source's columns that counting reads."""
+        parts = (*self.keys, *self.fields.values())
+        return list(dict.fromkeys([*(each.column for each in parts), *self.numbers]))
+
 
 class Engine(ABC):
     """A table, and the means to count it where it lives."""
 
     origin = "a table in memory"  # for people to read
-    paths: Sequence[str] = ()  # the files, folders and globs read, which no output may touch
+    # The files, descriptors, folders and globs read, which no output may touch.
+    paths: Sequence[str | int] = ()
 
     @property
     @abstractmethod

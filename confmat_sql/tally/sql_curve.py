@@ -32,19 +32,31 @@ class SqlCurve(Curve):
         return self._answer([*self._curve(*formulas.values()), last])
 
     def best(self, aim: str, rules: Sequence[Rule]) -> pl.DataFrame:
-        number = self.dialect.number
-        holds = [
-            " ".join([self._sql(r.metric.over_cells), r.comparison, number(r.eased_limit)])
-            for r in rules
-        ]
+        number, shared = self.dialect.number, dict[str, str]()
         counts = [*CELLS, *["flagged"] * self.request.counts_flagged]
         kept = unchanged([*self.keys, "score", *counts])
-        holds += ["pos + neg > 0"] * self.request.counts_flagged
+        steps = self._curve(*counts)
+        if self.request.counts_flagged:
+            steps.append(Step(kept, where="pos + neg > 0"))
+
+        def share(terms: Sequence[str], apply: Callable[..., str]) -> str:
+            named = {f"term{len(shared) + place}": term for place, term in enumerate(terms)}
+            steps.append(Step(kept | unchanged(list(shared)) | named))
+            shared.update(named)
+            return apply(*named)
+
+        def sql(formula: str) -> str:
+            return to_sql.over(formula, double=self.dialect.double, share=share)
+
+        holds = [
+            f"{sql(r.metric.over_cells)} {r.comparison} {number(r.eased_limit)}" for r in rules
+        ]
+        aim = sql(aim)
         place = f"ROW_NUMBER() OVER ({self._partition} ORDER BY score DESC)"
         return self._answer(
             [
-                *self._curve(*counts),
-                Step(kept | {"aim": self._sql(aim)}, where=" AND ".join(holds) or None),
+                *steps,
+                Step(kept | {"aim": aim}, where=" AND ".join(holds) or None),
                 Step(kept | {"aim": "aim", "highest": f"MAX(aim) OVER ({self._partition})"}),
                 Step(
                     kept | {"place": place}, where=f"aim >= highest - ABS(highest) * {number(TIE)}"

@@ -8,6 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from confmat_sql.errors import InputError, quoted, unknown
+from confmat_sql.sources.text.words import not_readable
 from confmat_sql.sources.values import not_dates
 from confmat_sql.tally import checks
 from confmat_sql.tally.curves import Curve
@@ -77,8 +78,13 @@ class SqlEngine(Engine):
         groups = [f"cm_{name}" for name in request.groups]
         exact = [name for name in request.sums if self.kind(name) in _EXACT]
         columns = unchanged(groups) | amounts_of(request, self.dialect, exact)
+        unread = self._text_numbers(request)
+        columns |= {f"{name}_first": f"MIN({name})" for name in unread}
         counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
+        for name, column in unread.items():
+            if (words := counted[f"{name}_first"].drop_nulls().alias(column)).len():
+                raise not_readable(words, "a number", "correct those values, or make them NULL")
         checks.check_labels(request, counted)
         checks.check_size(counted, self.max_tally_rows)
         counted = checked_amounts(counted, request)
@@ -157,6 +163,10 @@ class SqlEngine(Engine):
         for name in request.sums:
             is_exact = self.kind(name) in _EXACT
             columns[f"cm_{name}"] = self.column(name) if is_exact else self.number(name)
+        for name, column in self._text_numbers(request).items():
+            columns[name] = (
+                f"CASE WHEN {self.number(column)} IS NULL THEN {self._known_text(column)} END"
+            )
         if not factors:
             return [Step(columns)]
         is_weighed = " AND ".join(f"{factor} IS NOT NULL" for factor in factors.values())
@@ -177,9 +187,7 @@ class SqlEngine(Engine):
         if kind is Kind.BOOLEAN:
             column = f"CASE WHEN {column} THEN 1 WHEN NOT {column} THEN 0 END"
         elif kind is Kind.TEXT:
-            words = ", ".join(map(dialect.text, MISSING_WORDS))
-            known = f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
-            return dialect.parsed(known)
+            return dialect.parsed(self._known_text(name))
         elif kind not in _NUMBERS:
             raise InputError(
                 f"Column {quoted(name)} does not hold numbers.\nFix: name a column of numbers."
@@ -188,6 +196,15 @@ class SqlEngine(Engine):
         if kind in dialect.may_be_nan:
             return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {number} END"
         return number
+
+    def _known_text(self, name: str) -> str:
+        column, words = self.column(name), ", ".join(map(self.dialect.text, MISSING_WORDS))
+        return f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
+
+    def _text_numbers(self, request: Request) -> dict[str, str]:
+        """The columns that hold numbers as text, each under a name for its values that are no number."""
+        names = [name for name in request.numbers if self.kind(name) is Kind.TEXT]
+        return {f"cm_unread{place}": name for place, name in enumerate(names)}
 
     def _key(self, key: Key) -> str:
         if isinstance(key, Bands):
@@ -219,10 +236,11 @@ class SqlEngine(Engine):
             case Prediction(threshold=str() as threshold):
                 limit = self.number(threshold)
                 if is_single:
-                    limit = dialect.cast(dialect.cast(limit, dialect.single), dialect.double)
+                    rounded = dialect.cast(dialect.cast(limit, dialect.single), dialect.double)
+                    limit = f"COALESCE({rounded}, {limit})"
                 return f"({self.number(field.column)} >= {limit})"
             case Prediction(threshold=threshold):
-                (limit,) = self._edges([float(threshold)], is_single)
+                limit = dialect.number(*_rounded([float(threshold)], is_single))
                 return f"({self.number(field.column)} >= {limit})"
             case TotalMark():
                 if self.kind(field.column) is not Kind.TEXT:
@@ -233,20 +251,10 @@ class SqlEngine(Engine):
                 # Adding zero turns -0 into 0, which some engines would group apart.
                 return f"({self.number(field.column)} + {dialect.number(0.0)})"
             case Bin():
-                number, edges = self.number(field.column), self._edges(field.edges, is_single)
+                number, edges = self.number(field.column), _rounded(field.edges, is_single)
                 plain = column if self.kind(field.column) in _NUMBERS else number
-                return f"CASE WHEN {number} IS NOT NULL THEN {_search(plain, edges, 0)} END"
-
-    def _edges(self, edges: Sequence[float], is_single: bool) -> list[str]:
-        rounded = pl.Series(edges, dtype=pl.Float64).cast(pl.Float32) if is_single else edges
-        return [self.dialect.number(edge) for edge in rounded]
+                return f"CASE WHEN {number} IS NOT NULL THEN {dialect.search(plain, edges)} END"
 
 
-def _search(value: str, edges: Sequence[str], met: int) -> str:
-    """A binary search, for how many of the ascending edges a value meets."""
-    if not edges:
-        return str(met)
-    middle = len(edges) // 2
-    below = _search(value, edges[:middle], met)
-    above = _search(value, edges[middle + 1 :], met + middle + 1)
-    return f"CASE WHEN {value} >= {edges[middle]} THEN {above} ELSE {below} END"
+def _rounded(edges: Sequence[float], is_single: bool) -> Sequence[float]:
+    return pl.Series(edges, dtype=pl.Float64).cast(pl.Float32).to_list() if is_single else edges

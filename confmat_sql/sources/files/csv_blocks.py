@@ -12,6 +12,9 @@ _QUOTE = b'"'
 _LINES_TO_SEARCH = 100
 # A backslash before a quote that neither ends a field nor is doubled. Standard CSV never has this.
 _ESCAPED_QUOTE = re.compile(rb'\\"[^",;|\t\r\n]')
+# The same at the end of a field. Standard CSV can have this, but then it doubles other quotes too.
+_ESCAPED_LAST_QUOTE = re.compile(rb'\\""[,;|\t\r\n]')
+_DOUBLED_QUOTE = re.compile(rb'[^\\,;|\t\n]""|[^\\]""[^,;|\t\r\n]')
 
 
 def blocks(stream: Any) -> Iterator[bytes]:
@@ -41,7 +44,10 @@ def _line_end(block: bytes) -> bytes:
 
 
 def has_escaped_quotes(block: bytes) -> bool:
-    return b"\\" in block and _ESCAPED_QUOTE.search(block) is not None
+    if b"\\" not in block:
+        return False
+    is_last = _ESCAPED_LAST_QUOTE.search(block) and not _DOUBLED_QUOTE.search(block)
+    return bool(is_last or _ESCAPED_QUOTE.search(block))
 
 
 def with_doubled_quotes(block: bytes) -> bytes:

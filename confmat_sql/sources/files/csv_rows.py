@@ -17,7 +17,7 @@ from confmat_sql.vocabulary import SPREADSHEET_ERRORS
 
 QUOTING_ADVICE = (
     'if quotes are ordinary text, pass cm.File(path, quoting="none") (--quoting none); if they are '
-    'escaped as \\", pass "backslash"'
+    'escaped as \\", pass "backslash"; if they are standard, pass "double"'
 )
 _NULLS = ["", *SPREADSHEET_ERRORS]
 _MOST_LABELS = 100
@@ -177,6 +177,5 @@ class BlockParser:
         if hidden.height:
             raise InputError(
                 f'In "{self.part}", a quote in the line {quoted(hidden["line"][0])} opens a field that '
-                f"takes in the next lines, although they look like rows.\nFix: {QUOTING_ADVICE}; "
-                'if that field really has several lines, pass "double".'
+                f"takes in the next lines, although they look like rows.\nFix: {QUOTING_ADVICE}."
             )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from statistics import median_high
 
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.sources.files.parts import Part
@@ -28,10 +29,11 @@ def find_header(head: Sequence[Sequence[str | None]], expected: str) -> tuple[in
     if not rows:
         return 0, []
     filled = [sum(map(bool, row)) for row in rows]
+    usual = median_high(filled)
     named = (
         place
         for place, row in enumerate(rows)
-        if 2 * filled[place] >= max(filled) and places_of(expected, row)
+        if 2 * filled[place] >= usual and places_of(expected, row)
     )
     place = next(named, filled.index(max(filled)))
     names = rows[place]

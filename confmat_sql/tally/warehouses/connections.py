@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from confmat_sql.errors import InputError, missing_extra, unknown
 from confmat_sql.tally.warehouses.dialects import DIALECTS, Quoting
+from confmat_sql.turns import turn_on
 
 _IDLE, _IN_TRANSACTION = 0, 2  # libpq's
 # These drivers turn %% into % even when a query has no parameters.
@@ -38,6 +39,7 @@ def run_query(connection: Any, dialect: Quoting, query: str) -> tuple[Any, list[
     try:
         with (
             _connected(connection, dialect) as raw,
+            turn_on(raw),
             _undisturbed(raw),
             closing(raw.cursor()) as cursor,
         ):
