@@ -220,19 +220,19 @@ def continued_fraction(depth):
     ],
     ids=["fractions", "roots", "minima"],
 )
-def test_a_deeply_nested_formula(formula, value):
+def test_a_deeply_nested_formula(formula, value, connection):
     """Each level once doubled the work, so this would never have ended."""
     metrics, expected = {"x": formula}, pytest.approx(value)
     assert cm.evaluate(TABLE, "t", "p", metrics=metrics, confidence=0.95)["x"].item() == expected
     assert TABLE.select(cm.metrics("t", "p", metrics=metrics)).item()["x"] == expected
     assert cm.compare(TABLE, "t", "p", "p", metrics=metrics)["baseline"].item() == expected
-    for source in (TABLE, duckdb.connect().from_arrow(TABLE.to_arrow())):
+    for source in (TABLE, connection.from_arrow(TABLE.to_arrow())):
         assert cm.best_threshold(source, "t", "p", maximize=formula)["n"].item() == 4
 
 
-def test_the_most_thresholds_on_a_relation():
+def test_the_most_thresholds_on_a_relation(connection):
     scores = np.random.default_rng(0).random(1_000)
-    relation = duckdb.connect().from_arrow(pl.DataFrame({"t": True, "s": scores}).to_arrow())
+    relation = connection.from_arrow(pl.DataFrame({"t": True, "s": scores}).to_arrow())
     result = cm.sweep(relation, "t", "s", thresholds=100_000)
     below = np.searchsorted(np.sort(scores), result["threshold"])
     assert (result.height, (result["fn"].to_numpy() == below).all()) == (100_000, True)
