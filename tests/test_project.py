@@ -79,7 +79,7 @@ def test_the_census_table_is_the_published_one(reference):
 
 
 def test_imports_run_one_way():
-    layers = ["catalogue", "tally", "analyses", "reporting", "cli", "codegen"]
+    layers = ["catalogue", "sources", "tally", "analyses", "reporting", "cli", "codegen"]
     for place, layer in enumerate(layers):
         for path in (ROOT / "confmat_sql" / layer).rglob("*.py"):
             imported = set(re.findall(r"from confmat_sql\.(\w+)", path.read_text("utf-8")))

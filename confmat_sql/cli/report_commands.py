@@ -20,8 +20,8 @@ Examples:
   confmat report predictions.csv --actual label --predicted new --baseline old --fail-if-worse
   confmat report 'counts/*.parquet' --by day:week
 
-Exit status: 0 done; 1 a rule failed or was undefined, a segment got worse, or nothing was judged;
-2 bad input or usage."""
+Exit status: 0 done; 1 a rule failed or was undefined, too many rows are missing, a segment got worse,
+or nothing was judged; 2 bad input or usage."""
 _DEMO = "--actual label --score score --threshold 0.5 --by relationship --by sex".split()
 
 _out = options.out(".html, .md, .parquet, .csv or .json")

@@ -21,6 +21,8 @@ with a zero denominator is null.
 |---|---|---|---|
 {rows}
 
+`metrics=` and rules also take `missing_rate`: the share of all rows that are left out, whatever they weigh.
+
 ## Your own formulas
 
 `metrics=` also takes a mapping from names to formulas, alone or inside the list. A formula has up
