@@ -160,3 +160,9 @@ def test_stored_sums_of_weights_say_nothing_false():
     assert not cm.report(stored, by="g", require=["accuracy >= 0.5"]).passed
     assert cm.report(stored, by="g", require=["accuracy >= 0.5", "missing_rate <= 100%"]).passed
     assert cm.report(stored.with_columns(missing=0), by="g", require=["accuracy >= 0.5"]).passed
+
+
+def test_a_report_on_columns_with_no_class_in_common():
+    table = pl.DataFrame({"t": [0, 1, 2, 2], "p": ["LABEL_0", "LABEL_1", "LABEL_2", "LABEL_1"]})
+    with pytest.raises(cm.InputError, match="no class in common"):
+        cm.report(table, "t", "p")

@@ -4,6 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
+import confmat_sql as cm
 from test_listing import D
 
 WRITERS = {"parquet": "write_parquet", "csv": "write_csv", "jsonl": "write_ndjson"}
@@ -60,3 +61,11 @@ def test_a_glob_inside_a_delta_table(connection, pattern, tmp_path):
         cells(connection, tmp_path / pattern)
     connection.register("live", pl.read_delta(str(tmp_path)).to_arrow())
     assert cells(connection, "live") == [(1,) * 4]
+
+
+@pytest.mark.parametrize("extension", WRITERS)
+def test_stored_counts_of_which_only_a_later_file_has_a_total(connection, extension, tmp_path):
+    for day, total in ((1, False), (2, True)):
+        save(cm.evaluate(D, "t", "p", by="g", total=total), tmp_path / f"{day}.{extension}")
+    query = f"SELECT n FROM cm_from_counts('{tmp_path}/*.{extension}')"
+    assert (cm.from_counts(tmp_path)["n"].item(), connection.sql(query).fetchall()) == (8, [(8,)])

@@ -25,9 +25,8 @@ Reader = Callable[[list[str]], Iterator[pl.DataFrame]]
 class _Opened:
     part: Part
     schema: Mapping[str, pl.DataType]
-    read: Reader | None = (
-        None  # Without one, it is Parquet, which Polars scans many files at a time.
-    )
+    # Without a reader it is Parquet, which Polars scans many files at a time.
+    read: Reader | None = None
 
 
 def open_parquet(file: File, parts: list[Part], expected: str) -> Batches:
