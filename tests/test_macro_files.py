@@ -69,3 +69,9 @@ def test_stored_counts_of_which_only_a_later_file_has_a_total(connection, extens
         save(cm.evaluate(D, "t", "p", by="g", total=total), tmp_path / f"{day}.{extension}")
     query = f"SELECT n FROM cm_from_counts('{tmp_path}/*.{extension}')"
     assert (cm.from_counts(tmp_path)["n"].item(), connection.sql(query).fetchall()) == (8, [(8,)])
+
+
+@pytest.mark.parametrize("notes", [["#1", "2", "3", "#N/A"], ["'tis", "a", "dogs'", "b"]])
+def test_no_mark_in_a_csv_hides_rows(connection, notes, tmp_path):
+    save(D.select(pl.Series("note", notes), "t", "p"), tmp_path / "x.csv")
+    assert cells(connection, tmp_path / "x.csv") == [(1,) * 4]

@@ -11,7 +11,9 @@ CREATE OR REPLACE MACRO __cm_is_glob(path) AS regexp_matches(path, '[*?[]');
 -- The text of a call that reads a path, without its closing bracket. NULL for a table's name.
 CREATE OR REPLACE MACRO __cm_reader(path) AS CASE
     WHEN regexp_matches(path, '(?i)\.parquet$') THEN 'read_parquet(' || __cm_literal(path)
-    WHEN __cm_is_csv(path) THEN 'read_csv(' || __cm_literal(path) || ', sample_size = -1'
+    -- DuckDB would also drop rows, by taking # for a comment or an apostrophe for a quote.
+    WHEN __cm_is_csv(path)
+    THEN 'read_csv(' || __cm_literal(path) || ', sample_size = -1, comment = '''', quote = ''"'''
     WHEN regexp_matches(path, '(?i)\.(nd)?jsonl?(\.gz|\.zst)?$')
     THEN 'read_json(' || __cm_literal(path) || ', sample_size = -1'
 END || CASE WHEN __cm_is_glob(path) THEN ', union_by_name = true, filename = ''__cm_file''' ELSE '' END;
