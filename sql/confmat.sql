@@ -929,6 +929,13 @@ CREATE OR REPLACE MACRO __cm_reader(path) AS CASE
     THEN 'read_json(' || __cm_literal(path) || ', sample_size = -1'
 END || CASE WHEN __cm_is_glob(path) THEN ', union_by_name = true, filename = ''__cm_file''' ELSE '' END;
 
+-- The folders that may be a table's own: the last fixed one, and those that a wildcard stands for.
+CREATE OR REPLACE MACRO __cm_table_folders(path) AS
+    [regexp_extract(path, '^(?:([^*?[=]*?/)(?:data/|[^/]*[*?[=]))?', 1)] || list_filter(
+        list_transform(range(length(path)), lambda __cm_end: path[:__cm_end]),
+        lambda __cm_folder: __cm_folder LIKE '%/' AND __cm_is_glob(__cm_folder)
+    );
+
 -- A WHERE clause that keeps a glob to the files of live rows.
 CREATE OR REPLACE MACRO __cm_live_files(path) AS CASE WHEN NOT __cm_is_glob(path) THEN '' ELSE
     ' WHERE NOT regexp_matches(__cm_file[' || length(regexp_extract(path, '^[^*?[]*')) || ':],'
@@ -937,8 +944,9 @@ CREATE OR REPLACE MACRO __cm_live_files(path) AS CASE WHEN NOT __cm_is_glob(path
         ' AND (SELECT CASE WHEN count(*) = 0 THEN true ELSE error(''The glob is inside a Delta or'
         || ' Iceberg table, whose files also hold rows that were overwritten or deleted. Fix: make a'
         || ' view over delta_scan or iceberg_scan.'') END FROM glob(['
-        || list_aggregate(list_transform(['_delta_log/*.json', 'metadata/*.metadata.json'], lambda __cm_marker:
-            __cm_literal(regexp_extract(path, '^(?:([^*?[=]*?/)(?:data/|[^/]*[*?[=]))?', 1) || __cm_marker)
+        || list_aggregate(list_transform(__cm_table_folders(path), lambda __cm_folder:
+            __cm_literal(__cm_folder || '_delta_log/*.json') || ', '
+            || __cm_literal(__cm_folder || 'metadata/*.metadata.json')
         ), 'string_agg', ', ') || ']))'
     END
 END;

@@ -271,3 +271,10 @@ def test_single_files_over_http_and_as_file_urls(tmp_path):
                     rows(f"{root}/{name}")
         finally:
             server.shutdown()
+
+
+def test_a_link_into_a_delta_table(tmp_path):
+    D.write_delta(tmp_path / "table", delta_write_options={"partition_by": "g"})
+    (tmp_path / "link").symlink_to(tmp_path / "table" / "g=x")
+    with pytest.raises(cm.InputError, match="is a Delta table"):
+        rows(tmp_path / "link")

@@ -53,13 +53,15 @@ def test_a_stored_column_wins_over_a_folder(connection, extension, name, tmp_pat
     assert cells(connection, source, ", by := 'run'") == [(1,) * 4]
 
 
-@pytest.mark.parametrize("pattern", ["**/*.parquet", "g=x/*.parquet"])
+@pytest.mark.parametrize(
+    "pattern", ["t/**/*.parquet", "t/g=x/*.parquet", "**/*.parquet", "*/*/*.parquet"]
+)
 def test_a_glob_inside_a_delta_table(connection, pattern, tmp_path):
     for _ in range(2):
-        D.write_delta(tmp_path, mode="overwrite", delta_write_options={"partition_by": "g"})
+        D.write_delta(tmp_path / "t", mode="overwrite", delta_write_options={"partition_by": "g"})
     with pytest.raises(duckdb.Error, match="inside a Delta"):
         cells(connection, tmp_path / pattern)
-    connection.register("live", pl.read_delta(str(tmp_path)).to_arrow())
+    connection.register("live", pl.read_delta(str(tmp_path / "t")).to_arrow())
     assert cells(connection, "live") == [(1,) * 4]
 
 

@@ -134,7 +134,7 @@ class _Store:
 
     def _refuse_tables(self, root: str, paths: list[str]) -> None:
         """A table's folder also keeps the files of rows that were overwritten or deleted."""
-        whole = str if self.prefix else lambda path: os.path.abspath(path).replace(os.sep, "/")
+        whole = str if self.prefix else lambda path: os.path.realpath(path).replace(os.sep, "/")
         data = [whole(path) for path in paths if format_of(path) == "parquet"]
         above = whole(root).split("/") if data else []
         markers = [
