@@ -278,3 +278,18 @@ def test_a_link_into_a_delta_table(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "table" / "g=x")
     with pytest.raises(cm.InputError, match="is a Delta table"):
         rows(tmp_path / "link")
+
+
+def test_logs_are_rows_only_when_a_format_says_so(store):
+    folder = store(
+        {"a.log": D.write_ndjson(), "a.log.1": D.write_ndjson(), "b/x.log": "", "b/x.pq": parquet()}
+    )
+    assert rows(cm.File(f"{folder}/a.log*", format="json")) == [(8, 0)]
+    assert rows(f"{folder}/b") == [(4, 0)]
+
+
+def test_a_spark_stream_counts_only_the_files_that_it_committed(store):
+    log = 'v1\n{"path": "file:///elsewhere/%s.parquet", "action": "add"}'
+    files = {f"{name}.parquet": parquet() for name in ("a", "b", "orphan")}
+    logs = {"_spark_metadata/9.compact": log % "a", "_spark_metadata/10": log % "b"}
+    assert rows(store(files | logs)) == [(8, 0)]

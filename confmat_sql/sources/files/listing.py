@@ -1,5 +1,6 @@
 """Which files a path, folder or glob stands for. Local paths and URLs follow the same rules."""
 
+import json
 import os
 import posixpath
 import re
@@ -18,7 +19,7 @@ _SCHEMES = {"s3": "s3", "s3a": "s3", "gs": "gs", "gcs": "gs", "abfs": "abfs", "a
 # Files that often lie beside data, and hold no rows.
 _NOT_DATA = re.compile(
     r"(?i)(readme|licen[cs]e)(\.\w+)?|thumbs\.db|.*\$folder\$"
-    r"|.*\.(md|html?|pdf|png|svg|jpe?g|log|ya?ml|toml|ini|py|ipynb|r|sql|sh|crc|md5|sha256)"
+    r"|.*\.(md|html?|pdf|png|svg|jpe?g|ya?ml|toml|ini|py|ipynb|r|sql|sh|crc|md5|sha256)"
 )
 # The folder that marks each format of table, and how to read only its live rows.
 _TABLE_FORMATS = {
@@ -50,6 +51,8 @@ def list_files(file: File) -> tuple[str, list[Part]]:
         if store.is_delta_table():
             return "delta", [Part(location)]
         parts = store.files()
+        if file.format not in ("csv", "json") and len(parts) > 1:
+            parts = [part for part in parts if not part.name.lower().endswith(".log")]
     if not parts:
         raise no_file(file)
     return file.format or _common_format(file, parts), parts
@@ -116,6 +119,7 @@ class _Store:
         root = "/".join(names[:start]) or ("/" if start else ".")
         paths = sorted(self._matches(root, [name for name in names[start:] if name]))
         self._refuse_tables(root, paths)
+        paths = self._committed(root, paths)
         return [self._part(path) for path in (paths if self.prefix else _without_links(paths))]
 
     def _matches(self, folder: str, patterns: list[str]) -> Iterator[str]:
@@ -131,6 +135,18 @@ class _Store:
                 self.markers.append(info.path)
             if not (info.is_file or is_recursive) and _folder_matches(names[0], patterns[0]):
                 yield from self._matches(info.path, patterns[1:])
+
+    def _committed(self, root: str, paths: list[str]) -> list[str]:
+        """A Spark stream logs the files that it commits. Others are left from failed batches."""
+        if not self._is_folder(log := f"{root}/_spark_metadata"):
+            return paths
+        names = set()
+        for entry in self.filesystem.get_file_info(self.fs.FileSelector(log)):
+            if entry.base_name.removesuffix(".compact").isdigit():
+                with self.filesystem.open_input_stream(entry.path) as stream:
+                    _version, *lines = stream.read().splitlines()
+                names |= {unquote(posixpath.basename(json.loads(line)["path"])) for line in lines}
+        return [path for path in paths if posixpath.basename(path) in names]
 
     def _refuse_tables(self, root: str, paths: list[str]) -> None:
         """A table's folder also keeps the files of rows that were overwritten or deleted."""
