@@ -293,3 +293,15 @@ def test_a_spark_stream_counts_only_the_files_that_it_committed(store):
     files = {f"{name}.parquet": parquet() for name in ("a", "b", "orphan")}
     logs = {"_spark_metadata/9.compact": log % "a", "_spark_metadata/10": log % "b"}
     assert rows(store(files | logs)) == [(8, 0)]
+
+
+def test_a_parquet_column_in_two_spellings(store):
+    folder = store({"a.parquet": parquet(), "b.parquet": parquet(D.rename({"g": "G"}))})
+    with pytest.raises(cm.InputError, match='column "G" where other files have "g"'):
+        rows(folder, "g")
+
+
+def test_arrow_streams_joined_end_to_end(store):
+    folder = store({"two.arrows": D.write_ipc_stream(None).getvalue() * 2})
+    with pytest.raises(cm.InputError, match="one stream per file"):
+        rows(folder)

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import polars as pl
@@ -11,7 +12,7 @@ import polars as pl
 from confmat_sql.errors import InputError, listed, missing_extra, quoted
 from confmat_sql.sources.batches import Batches, stream
 from confmat_sql.sources.files.file import File, reading
-from confmat_sql.sources.files.header import require_everywhere
+from confmat_sql.sources.files.header import places_of, require_everywhere
 from confmat_sql.sources.files.parts import Part, open_all
 from confmat_sql.sources.frames import from_record_batches
 
@@ -86,9 +87,17 @@ def _open_arrow(part: Part) -> _Opened:
     return _through_pyarrow(
         part,
         part.stream,
-        lambda source, _columns: pa.ipc.open_stream(source),
+        lambda source, _columns: _whole_stream(source),
         lambda source: pa.ipc.open_stream(source).schema,
     )
+
+
+def _whole_stream(source: Any) -> Iterator[Any]:
+    import pyarrow as pa
+
+    yield from pa.ipc.open_stream(source)
+    if source.read(1):
+        raise OSError("more follows the end of its Arrow stream.\nFix: keep one stream per file.")
 
 
 def _through_pyarrow(
@@ -124,6 +133,7 @@ def _table(file: File, files: Sequence[_Opened], expected: str) -> Batches:
 
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         types = {name: _common_type(file, name, files, name in from_folders) for name in columns}
+        _refuse_respelled(files, columns)
         alike = defaultdict(list)
         for each in files:
             alike[each.read, *map(each.schema.get, columns)].append(each)
@@ -135,6 +145,16 @@ def _table(file: File, files: Sequence[_Opened], expected: str) -> Batches:
     return Batches(
         list(stored | from_folders), read, untyped=from_folders, date_format=file.date_format
     )
+
+
+def _refuse_respelled(files: Sequence[_Opened], columns: list[str]) -> None:
+    """A column that some files spell in another way would be null in them."""
+    for name, each in product(columns, files):
+        if name not in each.schema and (places := places_of(name, stored := list(each.schema))):
+            raise InputError(
+                f'"{each.part}" has a column {quoted(stored[places[0]])} where other files have '
+                f"{quoted(name)}.\nFix: give it one name in every file."
+            )
 
 
 def _read(files: Sequence[_Opened], columns: list[str]) -> Iterator[pl.DataFrame]:
