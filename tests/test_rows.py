@@ -1,6 +1,7 @@
 """Every row of a file is read, or the error says why it cannot be and what to do."""
 
 import json
+import sqlite3
 
 import duckdb
 import pandas as pd
@@ -158,3 +159,42 @@ def test_an_unused_column_of_a_new_parquet_type(value, tmp_path):
     query = f"SELECT 1 AS t, {value} AS unused, 0 AS p"
     duckdb.connect().execute(f"COPY ({query}) TO '{tmp_path}/t.parquet' (geoparquet_version 'V2')")
     assert cells(tmp_path / "t.parquet") == (0, 1, 0, 0, 0)
+
+
+@pytest.mark.parametrize("header", ["t,p", '"t","p"'])
+def test_files_with_byte_order_marks_joined_end_to_end(header, tmp_path):
+    assert cells(saved(tmp_path, f"\ufeff{header}\n1,1\n0,0\n" * 2)) == (2, 0, 0, 2, 0)
+
+
+def test_a_json_list_with_a_byte_order_mark(tmp_path):
+    (tmp_path / "x.json").write_text(D.write_json(), "utf-8-sig")
+    assert cells(tmp_path / "x.json") == (1, 1, 1, 1, 0)
+
+
+def test_a_title_that_names_the_column(tmp_path):
+    assert cells(saved(tmp_path, "Target:,t\n" + D.write_csv())) == (1, 1, 1, 1, 0)
+
+
+def test_a_table_far_down_its_sheet(tmp_path):
+    D.write_excel(tmp_path / "x.xlsx", position="C71")
+    assert cells(tmp_path / "x.xlsx") == (1, 1, 1, 1, 0)
+
+
+def test_row_numbers_beside_an_empty_last_column(tmp_path):
+    text = "fold\tt\tp\tnote\n1\t0\t1\t1\t\n2\t1\t0\t0\t\n"
+    with pytest.raises(cm.InputError, match="add a name for that field"):
+        cells(saved(tmp_path, text))
+    assert cells(saved(tmp_path, "row\t" + text)) == (1, 0, 0, 1, 0)
+
+
+def test_a_codec_that_is_not_for_text(tmp_path):
+    with pytest.raises(cm.InputError, match="no encoding"):
+        cells(cm.File(saved(tmp_path, D.write_csv()), encoding="hex"))
+
+
+def test_a_sqlite_database_is_named_as_one(tmp_path):
+    database = sqlite3.connect(tmp_path / "x.db")
+    database.execute("CREATE TABLE x (t, p)")
+    database.close()
+    with pytest.raises(cm.InputError, match="is a SQLite database"):
+        cells(tmp_path / "x.db")

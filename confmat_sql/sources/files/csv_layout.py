@@ -66,15 +66,19 @@ def _layout(text: str, separator: str, file: File, expected: str) -> Layout:
     # In a file of commas, decimal commas would add a field too. R's quotes tell the two apart.
     first_line = next(islice(io.StringIO(text, newline=""), ends[place], None), "")
     if (separator != "," or first_line.startswith('"')) and _has_row_names(body, len(rows[place])):
-        names = ["", *names]
+        if any(row[-1].strip() for row in body):
+            names = ["", *names]
+        elif [row[0] for row in body] == [str(number + 1) for number in range(len(body))]:
+            raise InputError(
+                f'The rows of "{file}" have one more field than the header. Either the first is a row '
+                "number, as R writes, or the last is empty.\nFix: add a name for that field to the "
+                "header; in R, write with row.names = FALSE."
+            )
     usual = [width for width, _ in Counter(map(len, body)).most_common(1)]
     return Layout(separator, names, max([len(names), *usual]), ends[place], body)
 
 
 def _has_row_names(rows: list[list[str]], header_width: int) -> bool:
     """R's write.table starts each row with a unique name, and gives that column no header."""
-    return (
-        {len(row) for row in rows} == {header_width + 1}
-        and len({row[0] for row in rows}) == len(rows)
-        and any(row[-1].strip() for row in rows)
-    )
+    is_wider = {len(row) for row in rows} == {header_width + 1}
+    return is_wider and len({row[0] for row in rows}) == len(rows)

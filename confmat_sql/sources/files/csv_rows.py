@@ -20,6 +20,7 @@ QUOTING_ADVICE = (
     'escaped as \\", pass "backslash"; if they are standard, pass "double"'
 )
 _NULLS = ["", *SPREADSHEET_ERRORS]
+_BOM = "\ufeff"
 _MOST_LABELS = 100
 _END = "\x00end\x00"
 
@@ -59,14 +60,16 @@ class BlockParser:
         # A quick look at one column leaves few rows, or none, for the slow test.
         place = self.label_place if self.label_place in places else places[0]
         text = rows[str(place)]
-        is_suspect = ((text < "!") | (text == self.layout.names[place])).fill_null(True)
+        is_suspect = (text < "!") | (text == self.layout.names[place]) | (text >= _BOM)
+        is_suspect = is_suspect.fill_null(True)
         if not is_suspect.any():
             return False
         return bool(rows.filter(is_suspect).select(self._is_filler(places).any()).item())
 
     def _is_filler(self, places: list[int]) -> pl.Expr:
         """An empty row, or the header again, as where files were joined end to end."""
-        texts = [pl.col(str(place)).str.strip_chars(" \t\ufeff").fill_null("") for place in places]
+        columns = (pl.col(str(place)).str.replace(f'^{_BOM}"?([^"]*)"?$', "$1") for place in places)
+        texts = [column.str.strip_chars(" \t").fill_null("") for column in columns]
         header = [*self.layout.names, *[""] * self.layout.width]
         is_header = (text == header[place] for place, text in zip(places, texts, strict=True))
         return pl.all_horizontal(text == "" for text in texts) | pl.all_horizontal(is_header)

@@ -90,7 +90,8 @@ def reading(path: object, *errors: type[Exception]) -> Iterator[None]:
         if isinstance(error, UnicodeError):
             raise InputError(
                 f'"{path}" is not text in the {getattr(error, "encoding", "given")} encoding.\nFix: '
-                'name its encoding, as in cm.File(path, encoding="cp1252") (--encoding cp1252, or utf-16).'
+                'name its encoding, as in cm.File(path, encoding="cp1252") (--encoding cp1252, or utf-16); '
+                "if it is not text, name its format (--input-format), or unpack it first."
             ) from None
         if isinstance(error, FileNotFoundError) or re.search(
             r"HTTP Error 404|404 Not Found", cause

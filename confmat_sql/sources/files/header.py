@@ -30,12 +30,14 @@ def find_header(head: Sequence[Sequence[str | None]], expected: str) -> tuple[in
         return 0, []
     filled = [sum(map(bool, row)) for row in rows]
     usual = median_high(filled)
-    named = (
+    named = [
         place
         for place, row in enumerate(rows)
         if 2 * filled[place] >= usual and places_of(expected, row)
-    )
-    place = next(named, filled.index(max(filled)))
+    ]
+    # A title such as "Target:,label" may name the column too, but in fewer cells than the header.
+    place = max(named[:2], key=lambda each: min(len(rows[each]), usual), default=None)
+    place = filled.index(max(filled)) if place is None else place
     names = rows[place]
     while names and not names[-1]:
         names.pop()

@@ -48,7 +48,8 @@ class _Json(Sheet):
                 self.names = self._query(self.database, "*", options).columns
             except duckdb.Error as error:
                 cause = str(error).strip().splitlines()[0]
-                raise InputError(f'"{part}" could not be read: {cause}\nFix: {_AS_ROWS}.') from None
+                fix = f"check that the file is whole; or {_AS_ROWS}"
+                raise InputError(f'"{part}" could not be read: {cause}\nFix: {fix}.') from None
         self.paths = [[name] for name in self.names]
 
     def find(self, name: str) -> list[int]:
@@ -90,11 +91,14 @@ class _Json(Sheet):
 
     def _local_path(self, file: File) -> str:
         """DuckDB reads only local UTF-8 by itself, so any other file is copied."""
-        if self.part.is_local and file.encoding is None and self.part.compression != "bz2":
+        encoding = file.encoding or (
+            "utf-8-sig" if self.part.starts_with(codecs.BOM_UTF8) else None
+        )
+        if self.part.is_local and encoding is None and self.part.compression != "bz2":
             return self.part.address
         self.scratch = ScratchFolder()
         with (
-            self.part.stream(file.encoding) as stream,
+            self.part.stream(encoding) as stream,
             (self.scratch.path / "rows").open("wb") as copy,
         ):
             shutil.copyfileobj(stream, copy, _CHUNK_BYTES)
@@ -121,7 +125,8 @@ class _Json(Sheet):
             name = ".".join(self.paths[int(column.name)])
             raise InputError(
                 f'In "{self.part}", {quoted(name)} holds {quoted(first)}, and not one plain value per '
-                f'row.\nFix: {_AS_ROWS}; or name a field within it, as in "{name}.field".'
+                f"row.\nFix: {_AS_ROWS}; if each row has its own, name a part of it, as in "
+                f'"{name}.field", or "{name}.0" for the first of a list.'
             )
 
 

@@ -39,6 +39,11 @@ def open_database(
     if len(parts) > 1:
         raise InputError(f'"{file}" is several database files.\nFix: name one.')
     with reading(file, duckdb.Error):
+        if parts[0].starts_with(b"SQLite format 3"):  # DuckDB would download an extension for it.
+            raise InputError(
+                f'"{file}" is a SQLite database.\nFix: read the table with pl.read_database, and '
+                "pass the frame."
+            )
         connection = duckdb.connect(parts[0].address, read_only=True)
         tables = [name for (name,) in connection.execute("SHOW TABLES").fetchall()]
         if file.table is None and len(tables) != 1:

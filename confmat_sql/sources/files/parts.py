@@ -61,6 +61,7 @@ class Part:
 
         try:
             codec = codecs.lookup(encoding or "utf-8").name
+            "".encode(codec)  # Refuses codecs such as hex, which are not for text.
         except LookupError:
             raise unknown("encoding", encoding, ["utf-8", "utf-16", "cp1252", "latin-1"]) from None
         if codec == "utf-8" and self.compression is None:

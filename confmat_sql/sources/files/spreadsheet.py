@@ -45,8 +45,9 @@ def _chosen_sheet(
     tables = {}
     for title in workbook.sheet_names if wanted is None else [wanted]:
         rows = _rows(workbook.get_sheet_by_name(title, load_merged_cells=True))
+        rows = [row for row in rows if any(map(_is_filled, row))]
         place, names = find_header([list(map(_text, row)) for row in rows[:HEAD_ROWS]], expected)
-        tables[title] = names, [row for row in rows[place + 1 :] if any(map(_is_filled, row))]
+        tables[title] = names, rows[place + 1 :]
     fitting = [title for title, (names, _) in tables.items() if places_of(expected, names)]
     if len(fitting) > 1:
         raise InputError(
