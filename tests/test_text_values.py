@@ -1,7 +1,7 @@
 """A text column has one reading for the whole source, whatever batch or file a value is in."""
 
 import json
-from datetime import date
+from datetime import date, datetime
 
 import pandas as pd
 import polars as pl
@@ -189,3 +189,17 @@ def test_keys_that_look_like_formulas_come_back_from_a_csv(tmp_path):
     pl.DataFrame({"=k": keys, "t": 1, "p": 1}).write_parquet(tmp_path / "t.parquet")
     run("evaluate", tmp_path / "t.parquet", *LABELS, "--by", "=k", "--out", tmp_path / "k.csv")
     assert cm.from_counts(tmp_path / "k.csv", by="=k")["=k"].to_list() == keys
+
+
+def test_midnight_in_a_workbook_is_a_time_like_the_others(tmp_path):
+    times = [datetime(2024, 2, 1), datetime(2024, 2, 1, 12)]
+    pl.DataFrame({"t": 1, "ts": times}).write_excel(tmp_path / "x.xlsx")
+    key = cm.period("ts", "day", time_zone="America/New_York")
+    days = cm.evaluate(tmp_path / "x.xlsx", "t", "t", by=key)["ts"]
+    assert days.to_list() == [date(2024, 1, 31), date(2024, 2, 1)]
+
+
+def test_a_zone_name_is_never_skipped():
+    table = pl.DataFrame({"t": [1], "ts": ["2024-02-01 01:30 EST"]})
+    with pytest.raises(cm.InputError, match="with an offset"):
+        cm.evaluate(table, "t", "t", by=cm.period("ts", "day", date_format="%F %R %Z"))

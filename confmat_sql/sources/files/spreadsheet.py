@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import date, datetime, time
 from typing import Any
 
 import polars as pl
@@ -29,7 +29,7 @@ class _Worksheet(Sheet):
 
     def read(self, places: list[int]) -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(
-            pl.Series(str(place), [_text(row[place]) for row in self.rows], pl.String)
+            pl.Series(str(place), _texts([row[place] for row in self.rows]), pl.String)
             for place in places
         )
 
@@ -69,6 +69,17 @@ def _rows(sheet: python_calamine.CalamineSheet) -> list[list[Any]]:
 
 def _is_filled(cell: object) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
+
+
+def _texts(cells: list[Any]) -> list[str | None]:
+    """A workbook stores midnight like a date. Among other times it is a time, which a zone moves."""
+    texts = list(map(_text, cells))
+    if any(isinstance(cell, datetime) and cell.time() != time() for cell in cells):
+        return [
+            f"{cell:%Y-%m-%d %H:%M:%S}" if isinstance(cell, date) and " " not in str(text) else text
+            for cell, text in zip(cells, texts, strict=True)
+        ]
+    return texts
 
 
 def _text(cell: object) -> str | None:

@@ -23,7 +23,9 @@ _MICROSECONDS_TO_10000 = 253_402_300_800e6
 _TIMES = (" %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", " %I:%M %p", " %I:%M:%S %p")
 _ZONES = ("", "%#z", " UTC")
 _SAMPLE_ROWS = 200
-_NAME_THE_FORMAT = 'say how it is written, as in date_format="%d/%m/%Y" (--date-format)'
+_NAME_THE_FORMAT = (
+    'say how it is written, as in date_format="%d/%m/%Y" or "%d/%m/%Y %H:%M" (--date-format)'
+)
 
 
 def _with_times(*dates: str) -> list[str]:
@@ -45,6 +47,11 @@ class DateReader:
     """One text column as timestamps without a zone. A day above 12 anywhere settles the order."""
 
     def __init__(self, date_format: str | None, zone: str, whole_column: WholeColumn) -> None:
+        if "%Z" in (date_format or ""):
+            raise InputError(
+                "In a date format, %Z would skip a zone's name, such as EST, and not apply it.\n"
+                "Fix: write the times in UTC, or with an offset such as -05:00."
+            )
         self.date_format, self.zone = date_format, zone
         parsers = {order: partial(_parse, each, zone) for order, each in _ORDERS.items()}
         self.orders = Readings(parsers, whole_column)
