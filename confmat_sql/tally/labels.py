@@ -120,8 +120,29 @@ class Classes:
         own = NamedClass(
             "predicted_positive", self.predicted_positive, None, other.replace("missing", "error")
         )
-        first = [as_flags(actual)] if self.positive is None else named.meanings([actual])
-        return first + own.meanings(predicted)
+        like_actual = [each for each in predicted if self._has_true_names(each, columns)]
+        meanings: dict[LabelColumn, Meanings] = {}
+        for name, group in (
+            (named, [actual, *like_actual]),
+            (own, [each for each in predicted if each not in like_actual]),
+        ):
+            found = map(as_flags, group) if name.positive is None else name.meanings(group)
+            meanings.update(zip(group, found, strict=True))
+        return [meanings[each] for each in columns]
+
+    def _has_true_names(self, model: LabelColumn, columns: list[LabelColumn]) -> bool:
+        """Of two models, `predicted_positive` may be for one only, while the other needs none."""
+        actual, *models = columns
+        labels = model.present.keys()
+        return any(
+            canonical(self.predicted_positive) in other.present
+            and not other.is_boolean
+            and (
+                model.is_boolean
+                or (labels & actual.present.keys() and labels.isdisjoint(other.present))
+            )
+            for other in models
+        )
 
 
 def is_positive(label: pl.Expr, meanings: pl.DataFrame) -> pl.Expr:

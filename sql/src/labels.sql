@@ -89,9 +89,6 @@ __cm_present AS (
 __cm_kinds AS (
     SELECT *, list_transform(present, lambda items, i: {
         name: names[i],
-        -- Columns with the same option share a name for the positive class.
-        option: CASE WHEN i > 1 AND predicted_yes IS NOT NULL THEN 'predicted_positive' ELSE 'positive' END,
-        yes: CASE WHEN i > 1 THEN coalesce(predicted_yes, yes) ELSE yes END,
         labels: list_distinct(list_transform(items, lambda v: v.label)),
         kind: CASE
             WHEN len(items) = 0 THEN CASE WHEN names[i] <> 'NULL' THEN 'empty' END
@@ -100,13 +97,24 @@ __cm_kinds AS (
             WHEN len(list_filter(items, lambda v: NOT __cm_is_numeral(v.label))) = 0 THEN 'number'
             ELSE 'text'
         END
-    }) AS kinds FROM __cm_present
+    }) AS described FROM __cm_present
+),
+-- Columns with the same option share a name for the positive class. Of two models,
+-- predicted_positive may be for one only, while the other is Boolean or uses the true names.
+__cm_named AS (
+    SELECT *, list_transform(described, lambda c, i: CASE
+        WHEN i = 1 OR predicted_yes IS NULL OR len(list_filter(described[2:], lambda d:
+            list_contains(d.labels, predicted_yes) AND d.kind <> 'boolean' AND (c.kind = 'boolean'
+                OR list_has_any(c.labels, described[1].labels) AND NOT list_has_any(c.labels, d.labels))
+        )) > 0 THEN struct_insert(c, option := 'positive', yes := yes)
+        ELSE struct_insert(c, option := 'predicted_positive', yes := predicted_yes)
+    END) AS kinds FROM __cm_kinds
 ),
 -- With positive := 'spam', a Boolean column already means "is spam", so it is not compared.
 __cm_flagged AS (
     SELECT *, list_transform(kinds, lambda c: struct_insert(c, holds_flags := coalesce(
         c.yes IS NULL OR c.kind = 'boolean' OR c.kind = 'number' AND NOT __cm_is_numeral(c.yes), false
-    ))) AS flagged FROM __cm_kinds
+    ))) AS flagged FROM __cm_named
 ),
 __cm_columns AS (
     SELECT *, list_transform(flagged, lambda c: struct_insert(c,

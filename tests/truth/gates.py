@@ -267,3 +267,20 @@ CASES += [
         unanswered="wrong",
     ),
 ]
+
+_FRAUD = ["fraud", "fraud", "ok", "ok"]
+CASES += [
+    compare(
+        f"a model in ids beside one in {kind}",
+        {"t": _FRAUD, "old": old, "new": [0, 1, 1, 1]},
+        {"baseline": 1.0, "candidate": 0.5},
+        metrics=["recall"],
+        positive="fraud",
+        predicted_positive=0,
+    )
+    for kind, old in (
+        ("Booleans", [True, True, False, False]),
+        ("words", _FRAUD),
+        ("ids", [0, 0, 1, 1]),
+    )
+]
