@@ -8,6 +8,8 @@ TOTAL_WORDS = ("", "total", "totals", "grand total", "subtotal", "sum", "all", "
 YES_WORDS = ("t", "y", "yes")
 NO_WORDS = ("f", "n", "no")
 FLAGS = dict.fromkeys(("1", *YES_WORDS), True) | dict.fromkeys(("0", *NO_WORDS), False)
+# Alone in a column, these are two classes, such as fraud and normal, and not one flag spelled twice.
+TWO_INITIALS = (("f", "n"), ("t", "y"))
 
 # Patterns that Python, DuckDB and PostgreSQL read alike, for text in lower case.
 NUMERAL = "[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?"

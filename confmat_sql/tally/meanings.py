@@ -13,7 +13,7 @@ import polars as pl
 from confmat_sql.errors import InputError, listed, quoted
 from confmat_sql.tally.checks import SCORE_ADVICE
 from confmat_sql.tally.spellings import BOOLEANS, canonical, readable
-from confmat_sql.vocabulary import FLAGS, NUMERAL, YES_WORDS
+from confmat_sql.vocabulary import FLAGS, NO_WORDS, NUMERAL, TWO_INITIALS, YES_WORDS
 
 Meanings = list[bool | None]  # for each value: positive, negative or missing
 
@@ -50,7 +50,8 @@ class LabelColumn:
 
 def as_flags(column: LabelColumn, option: str = "positive") -> Meanings:
     """The meanings of a column whose positive class is not named."""
-    if unclear := {label: value for label, value in column.present.items() if label not in FLAGS}:
+    unclear = {label: value for label, value in column.present.items() if label not in FLAGS}
+    if unclear or tuple(sorted(column.present)) in TWO_INITIALS:
         raise InputError(
             f"Column {quoted(column.name)} does not hold true/false, yes/no or 0/1, so the "
             f"positive class is unclear.\nValues seen: {_seen(unclear, column.present)}.\n"
@@ -92,10 +93,15 @@ class NamedClass:
         positive = str(canonical(self.positive))
         if not (column.is_boolean or (column.is_numeric and not _NUMERAL.fullmatch(positive))):
             return False
-        if positive in YES_WORDS and all(each.present.keys() <= FLAGS.keys() for each in columns):
+        are_flags = all(each.present.keys() <= FLAGS.keys() for each in columns)
+        if positive in YES_WORDS and are_flags:
             return True
-        if column.is_boolean and (
-            positive in ("0", "1") or not all(each.is_boolean for each in columns)
+        # Beside yes and no, True could mean either "yes" or "is no".
+        is_unclear = positive in NO_WORDS and are_flags
+        if (
+            column.is_boolean
+            and not is_unclear
+            and (positive in ("0", "1") or not all(each.is_boolean for each in columns))
         ):
             return True
         raise InputError(
@@ -127,8 +133,9 @@ class NamedClass:
             )
         if self.other == "error" and (len(others) > 1 or (negative and others.keys() - {negative})):
             raise InputError(
-                f"Beside {self._given} there should be one other label, but {where} hold "
-                f"{_seen(others)}.\nFix: check the spelling of the classes; {_MANY_CLASSES_ADVICE}; "
+                f"Beside {self._given} there should be one other label, but the others in {where} are "
+                f"{_seen(others)}.\nFix: check the spelling of the classes; {_EACH_COLUMN_ADVICE}; "
+                f"{_MANY_CLASSES_ADVICE}; "
                 f'pass other="negative" to judge only this class, against the rest; {self._leaving_out}; '
                 f"{SCORE_ADVICE}."
             )

@@ -18,14 +18,19 @@ CREATE OR REPLACE MACRO __cm_each_column_advice() AS 'say what each column calls
 -- These two check a column `c`, as __cm_meanings describes it. Each is true, or an error.
 CREATE OR REPLACE MACRO __cm_can_hold_class(c) AS CASE
     WHEN NOT (__cm_unquoted(coalesce(c['name'], '')) AND __cm_not_scores(c['name'], c['labels'])) THEN false
-    WHEN c['yes'] IS NULL AND NOT list_has_all(__cm_flag_words(), c['labels'])
+    -- Alone in a column, f and n are two classes, such as fraud and normal.
+    WHEN c['yes'] IS NULL AND (NOT list_has_all(__cm_flag_words(), c['labels'])
+        OR list_sort(c['labels']) IN (['f', 'n'], ['t', 'y']))
         THEN __cm_unclear(c['name'], __cm_listed(c['labels']))
     WHEN c['yes'] IS NULL OR NOT c['holds_flags'] THEN true
-    WHEN list_contains(__cm_yes_words(), c['yes'])
-     AND list_has_all(__cm_flag_words(), flatten(list_transform(c['peers'], lambda d: d.labels))) THEN true
-    -- A 0/1 column is not a Boolean: class ids are often alphabetical, so 1 may be either class.
-    WHEN c['kind'] = 'boolean'
-     AND (c['yes'] IN ('0', '1') OR len(list_filter(c['peers'], lambda d: d.kind <> 'boolean')) > 0) THEN true
+    WHEN CASE
+        WHEN c['yes'] IN ('0', '1') THEN c['kind'] = 'boolean'
+        -- Beside yes and no, true could mean either "yes" or "is no".
+        WHEN list_has_all(__cm_flag_words(), [c['yes']] || flatten(list_transform(c['peers'], lambda d: d.labels)))
+            THEN list_contains(__cm_yes_words(), c['yes'])
+        -- A 0/1 column is not a Boolean: class ids are often alphabetical, so 1 may be either class.
+        ELSE c['kind'] = 'boolean' AND len(list_filter(c['peers'], lambda d: d.kind <> 'boolean')) > 0
+    END THEN true
     ELSE error(c['option'] || ' := ''' || c['yes'] || ''' cannot occur in column ' || c['name']
         || ', which holds ' || __cm_listed(c['labels']) || '. Fix: ' || __cm_each_column_advice()
         || '; if every column holds Booleans or 0/1, name no class; for scores, use cm_predict(score, threshold).')
@@ -43,11 +48,11 @@ CREATE OR REPLACE MACRO __cm_has_two_classes(c, no) AS CASE
     WHEN c['strays'] = 'error' AND (
         len(c['compared']) > 2
         OR c['option'] = 'positive' AND no IS NOT NULL AND NOT list_has_all([c['yes'], no], c['compared'])
-    ) THEN error('Beside ' || c['option'] || ' := ''' || c['yes'] || ''' there should be one other label, but '
+    ) THEN error('Beside ' || c['option'] || ' := ''' || c['yes'] || ''' there should be one other label, but the others in '
         || list_aggregate(list_transform(list_filter(c['peers'], lambda d: NOT d.holds_flags), lambda d: d.name),
             'string_agg', ' and ')
-        || ' hold ' || __cm_listed(list_filter(c['compared'], lambda label: label <> c['yes']))
-        || '. Fix: check the spelling of the classes; for many classes, use cm_per_class, cm_average or'
+        || ' are ' || __cm_listed(list_filter(c['compared'], lambda label: label <> c['yes']))
+        || '. Fix: check the spelling of the classes; ' || __cm_each_column_advice() || '; for many classes, use cm_per_class, cm_average or'
         || ' cm_matrix; pass other := ''negative'' to judge only this class, against the rest; '
         || CASE c['option'] WHEN 'positive' THEN 'pass negative := and other := ''missing'' to leave the rest out'
             ELSE 'make the other predictions NULL to leave them out' END

@@ -262,3 +262,28 @@ CASES += [
     ),
     case("an unknown way to count unanswered rows", SILENT, "worng", unanswered="worng"),
 ]
+
+_YES_AND_BOOLEANS = {"t": ["yes", "yes", "no"], "p": [True, True, False]}
+CASES += [
+    case(
+        "no beside Booleans",
+        _YES_AND_BOOLEANS,
+        "cannot occur.*\\s.*predicted_positive",
+        positive="no",
+    ),
+    case(
+        "no beside false",
+        _YES_AND_BOOLEANS,
+        cells(1, 0, 0, 2),
+        positive="no",
+        predicted_positive=False,
+    ),
+    case(
+        "f among other initials",
+        {"t": list("fm"), "p": [True, True]},
+        cells(1, 0, 1, 0),
+        positive="f",
+    ),
+    # With an option that aggregates lack: they check each row by itself.
+    case("the initials f and n", {"t": list("ffnn"), "p": list("fnfn")}, "unclear", other="error"),
+]

@@ -46,7 +46,9 @@ cm_kinds as (
         role,
         coalesce(bool_and(spelling in ('true', 'false')), false) as is_boolean,
         coalesce(bool_and({{ confmat_sql.cm__is_numeral('label') }}), false) as is_numeric,
-        coalesce(bool_and(label in {{ confmat_sql.cm__vocabulary('flag_words') }}), true) as is_clear,
+        coalesce(bool_and(label in {{ confmat_sql.cm__vocabulary('flag_words') }}), true) as has_flags,
+        {#- Alone in a column, f and n are two classes, such as fraud and normal. #}
+        coalesce(string_agg(distinct label, ',' order by label) in ('f,n', 't,y'), false) as has_initials,
         count(distinct label) as labels,
         count(distinct case when label ~ '^[-+]?[0-9]*([.][0-9]+|([.][0-9]+)?e-[0-9]+)$' then label end) as fractions,
         {{ confmat_sql.cm__listed('label') }} as seen
@@ -60,9 +62,12 @@ cm_columns as (
     select
         *,
         positive is null or is_boolean or (is_numeric and not {{ confmat_sql.cm__is_numeral('positive') }}) as holds_flags,
-        (positive in {{ confmat_sql.cm__vocabulary('yes_words') }} and bool_and(is_clear) over (partition by option))
-            or (is_boolean and (positive in ('0', '1') or not bool_and(is_boolean) over (partition by option)))
-            as can_hold_flags
+        case
+            when positive in ('0', '1') then is_boolean
+            when positive in {{ confmat_sql.cm__vocabulary('flag_words') }} and bool_and(has_flags) over (partition by option)
+                then positive in {{ confmat_sql.cm__vocabulary('yes_words') }}
+            else is_boolean and not bool_and(is_boolean) over (partition by option)
+        end as can_hold_flags
     from cm_kinds join cm_classes using (role)
 ),
 
@@ -91,7 +96,7 @@ cm_compared as (
     select 3, 'Column ' || name || ' does not hold true/false, yes/no or 0/1, so the positive class is unclear. Values seen: '
         || seen || '. Fix: pass the class that you detect as '
         || case role when 'actual' then 'positive' else 'predicted_positive' end || '=; {{ score_advice }}'
-    from cm_columns where positive is null and not is_clear
+    from cm_columns where positive is null and (has_initials or not has_flags)
     union all
     select 3, option || '="' || positive || '" cannot occur in column ' || name || ', which holds ' || seen
         || '. Fix: {{ each_column_advice }}; if every column holds Booleans or 0/1, name no class; {{ score_advice }}'
@@ -106,9 +111,9 @@ cm_compared as (
     from cm_compared group by option
     having count(distinct role) > 1 and min(labels) > 1 and count(distinct label) = count(distinct role || label)
     union all
-    select 6, 'Beside ' || option || '="' || min(positive) || '" there should be one other label, but '
-        || string_agg(distinct name, ' and ' order by name) || ' hold ' || {{ confmat_sql.cm__listed('label') }}
-        || '. Fix: check the spelling of the classes; pass other="negative" to judge only this class, against the rest; '
+    select 6, 'Beside ' || option || '="' || min(positive) || '" there should be one other label, but the others in '
+        || string_agg(distinct name, ' and ' order by name) || ' are ' || {{ confmat_sql.cm__listed('label') }}
+        || '. Fix: check the spelling of the classes; {{ each_column_advice }}; pass other="negative" to judge only this class, against the rest; '
         || case option when 'positive' then 'pass negative= and other="missing" to leave the rest out'
             else 'make the other predictions null to leave them out' end || '; {{ score_advice }}'
     from cm_compared where other = 'error' and label <> positive
