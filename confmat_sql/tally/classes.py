@@ -97,8 +97,8 @@ def _as_text(values: pl.Series, is_untyped: bool) -> pl.Series:
     text = values.cast(pl.String)
     text = tidied(text) if is_untyped else text.str.strip_chars()
     if is_untyped or not is_text(values.dtype):
-        text = text.str.replace(r"^(-?\d+)\.0*$", "$1").replace("NaN", None)
-    return text.replace("", None)
+        text = text.replace("NaN", None)
+    return text.str.replace(r"^(-?\d+)\.0*$", "$1").replace("", None)
 
 
 def _as_numbers(names: pl.Series) -> pl.Series | None:

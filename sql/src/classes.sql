@@ -1,12 +1,12 @@
 -- Any number of classes ---------------------------------------------------------------------------
 -- confmat_sql/tally/classes.py states the same rules for reading classes.
 
-CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(CASE
+CREATE OR REPLACE MACRO __cm_class_text(x, ignore_case) AS nullif(regexp_replace(CASE
     WHEN typeof(x) NOT IN ('VARCHAR', 'BLOB') AND typeof(x) NOT LIKE 'ENUM%'
-    THEN regexp_replace(nullif(nullif(x::VARCHAR, 'nan'), '-nan'), '^(-?\d+)\.0*$', '\1')
+    THEN nullif(nullif(x::VARCHAR, 'nan'), '-nan')
     WHEN ignore_case THEN lower(__cm_trim(__cm_text(x)))
     ELSE __cm_trim(__cm_text(x))
-END, '');
+END, '^(-?\d+)\.0*$', '\1'), '');
 
 -- A class in the type that suits both columns, `a` and `p`.
 CREATE OR REPLACE MACRO __cm_class(x, a, p, ignore_case) AS struct_extract(

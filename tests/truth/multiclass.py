@@ -308,3 +308,12 @@ CASES += [
         metrics={"kappa": "recall"},
     ),
 ]
+
+CASES += [
+    case(
+        "whole numbers spelled two ways beside a word",
+        {"t": ["1", "2", "other"], "p": ["1.0", "2.0", "other"]},
+        {"classes": 3, "accuracy": 1.0},
+        "average",
+    ),
+]
