@@ -4,7 +4,19 @@ SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "
 # Compared after trimming, in lower case.
 MISSING_WORDS = ("", "na", "n/a", "null", "nan", "-nan", *map(str.lower, SPREADSHEET_ERRORS))
 # Keys that may mark a row of stored counts as a total.
-TOTAL_WORDS = ("", "total", "totals", "grand total", "subtotal", "sum", "all", "overall")
+TOTAL_WORDS = (
+    "",
+    "total",
+    "total:",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sum",
+    "all",
+    "(all)",
+    "*",
+    "overall",
+)
 YES_WORDS = ("t", "y", "yes")
 NO_WORDS = ("f", "n", "no")
 FLAGS = dict.fromkeys(("1", *YES_WORDS), True) | dict.fromkeys(("0", *NO_WORDS), False)

@@ -19,7 +19,7 @@ CREATE OR REPLACE MACRO __cm_flag_words() AS
     ['1', 't', 'y', 'yes', '0', 'f', 'n', 'no'];
 
 CREATE OR REPLACE MACRO __cm_total_words() AS
-    ['', 'total', 'totals', 'grand total', 'subtotal', 'sum', 'all', 'overall'];
+    ['', 'total', 'total:', 'totals', 'grand total', 'subtotal', 'sum', 'all', '(all)', '*', 'overall'];
 
 CREATE OR REPLACE MACRO __cm_result_words() AS
     ['n', 'tp', 'fn', 'fp', 'tn', 'missing', 'accuracy', 'prevalence', 'precision', 'ppv', 'recall', 'sensitivity', 'tpr', 'specificity', 'tnr', 'npv', 'f1', 'f2', 'f05', 'balanced_accuracy', 'mcc', 'kappa', 'error_rate', 'fpr', 'fnr', 'fdr', 'false_omission_rate', 'selection_rate', 'informedness', 'markedness', 'jaccard', 'gmean', 'lift', 'lr_positive', 'lr_negative', 'odds_ratio', 'baseline_accuracy', 'missing_rate', 'is_total', 'threshold', 'class', 'flagged'];

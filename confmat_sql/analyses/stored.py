@@ -52,12 +52,18 @@ def from_counts(
 
 def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segments:
     engine = engine_for(source, "tp")
-    marks = [name for name in ("is_total", *REPEATS) if engine.has_column(name)]
-    sums = (*CELLS, "missing") if engine.has_column("missing") else CELLS
+    # In any letter case, as SQL reads them and as some warehouses store them.
+    spelled = {name.lower(): name for name in engine.names}
+    stored = {
+        name: name if engine.has_column(name) else spelled.get(name)
+        for name in ("is_total", "missing", *REPEATS)
+    }
+    marks = {name: column for name, column in stored.items() if column and name != "missing"}
+    sums = [*CELLS, *filter(None, [stored["missing"]])]
     others = other_columns(engine)
-    fields: dict[str, Field] = {name: Label(name, _ANY_NUMBER) for name in marks}
+    fields: dict[str, Field] = {name: Label(column, _ANY_NUMBER) for name, column in marks.items()}
     total_marks = {f"total{place}": TotalMark(name) for place, name in enumerate(others)}
-    repeats = [name for name in REPEATS if Key(name, name) in keys]
+    repeats = [name for name in REPEATS if any(_is_key(key, name) for key in keys)]
     # Only the keys that the rows were stored by can show which thresholds or classes one lacks.
     hidden = [Key(name, name) for name in others if repeats and Key(name, name) not in keys]
     request = Request([*keys, *hidden], fields | total_marks, sums=sums)
@@ -82,8 +88,12 @@ def stored_cells(source: Source, keys: Sequence[Key], *, total: bool) -> Segment
             refuse_repeats(tally[name], name in repeats, total)
     is_weighted = any(tally[cell].dtype.is_float() for cell in CELLS)
     cells = pl.col(CELLS).cast(pl.Float64 if is_weighted else pl.Int64).sum()
-    missing = pl.col("missing").sum() if "missing" in sums else pl.len() * 0
+    missing = pl.col(stored["missing"]).sum() if stored["missing"] else pl.len() * 0
     summed = Segments(keys, tally).summed(cells, missing.cast(pl.Int64).alias("missing"))
     for name in repeats:
         refuse_gaps(Segments(request.keys, tally), summed, name)
     return summed
+
+
+def _is_key(key: Key, name: str) -> bool:
+    return type(key) is Key and key.name.lower() == name

@@ -86,7 +86,7 @@ def _sizes(name: str) -> pl.Expr:
 
 def _has_uneven_segments(stored: Segments, summed: Segments, name: str) -> bool:
     """By the stored keys. Columns of fractions are taken for metrics."""
-    own = summed.key_columns[[key.name for key in summed.keys].index(name)]
+    own = summed.key_columns[[key.name.lower() for key in summed.keys].index(name)]
     kept = [each for each in summed.key_columns if each != own]
     hidden = [
         each
@@ -114,5 +114,5 @@ def _has_uneven_sums(summed: Segments, name: str) -> bool:
         has_gaps = is_one_against_rest & (sizes.min() < rows * (1 - 1e-9))
     else:
         has_gaps = _sizes(name).n_unique().is_between(2, pl.len() - 1)
-    others = summed.narrowed([key for key in summed.keys if key.name != name])
+    others = summed.narrowed([key for key in summed.keys if key.name.lower() != name])
     return bool(others.summed(has_gaps.alias("has_gaps")).frame["has_gaps"].any())

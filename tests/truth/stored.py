@@ -175,3 +175,16 @@ CASES += [
         total=True,
     ),
 ]
+
+CASES += [
+    stored("missing in capitals", keyed(*PARTS, Missing=[90, 8]), {"missing": 98}, by=None),
+    stored("is_total in capitals", keyed(*PARTS, IS_TOTAL=[False, True]), {"n": 2}, by=None),
+    stored("threshold in capitals", keyed(*PARTS, Threshold=[0.1, 0.2]), "more than once", by=None),
+    stored(
+        "by a threshold in capitals",
+        keyed(*PARTS, Threshold=[0.1, 0.2]),
+        [{"n": 2}, {"n": 3}],
+        by="Threshold",
+    ),
+    stored("a pivot table's total", keyed(*PARTS, ("(All)", 1, 1, 1, 2)), TOTALS, by=None),
+]
