@@ -321,6 +321,7 @@ def test_bad_options_stop_compilation(tmp_path):
     project = Project.copied(tmp_path)
     for call, message in [
         ("cm_counts('rows', 't', score='s')", "no default threshold"),
+        ("cm__parse_rule('missing_rate <= 5')", "can never fail"),
         ("cm__parse_rule('recal >= 0.8')", 'no metric or cell "recal"'),
     ]:
         (project.folder / "models" / "bad.sql").write_text(f"{{{{ confmat_sql.{call} }}}}")

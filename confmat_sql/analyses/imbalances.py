@@ -94,7 +94,7 @@ def explain(
         if not ignores_size(metric.over_cells):
             raise InputError(
                 f"{quoted(metric.name)} depends on the table's size, so three rates cannot explain "
-                "it.\nFix: divide it by n."
+                "it.\nFix: write each cell as a share, as in fp/n."
             )
     classes = Classes(positive, negative, other, predicted_positive, unanswered)
     cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)

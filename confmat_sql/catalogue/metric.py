@@ -9,6 +9,7 @@ import polars as pl
 from confmat_sql.catalogue import to_polars
 from confmat_sql.catalogue.aggregates import Column, Rows, aggregate
 from confmat_sql.catalogue.formulas import substitute
+from confmat_sql.catalogue.shapes import share_of
 
 Direction = Literal["higher", "lower", "neither"]
 
@@ -34,6 +35,10 @@ class Metric:
     @property
     def is_missing_rate(self) -> bool:
         return self.formula == MISSING_RATE.formula
+
+    @property
+    def is_share(self) -> bool:
+        return self.is_missing_rate or share_of(self.over_cells) is not None
 
     def __call__(
         self, actual: Column, predicted: Column, *, weight: Column | None = None

@@ -68,7 +68,13 @@ def _parse(text: str, subjects: Mapping[str, Metric]) -> Rule:
             f"The rule {quoted(text)} has a percentage, and `flagged` is a number of rows.\n"
             "Fix: write the number, or use selection_rate for a share of the labelled rows."
         )
-    return Rule(text.strip(), metric, parts[2].replace("==", "="), limit)
+    rule = Rule(text.strip(), metric, parts[2].replace("==", "="), limit)
+    if metric.is_share and limit > 1 and rule.holds(0) and subject.isidentifier():
+        raise InputError(
+            f"The rule {quoted(text)} can never fail, since {subject} is at most 1.\n"
+            f"Fix: for a percentage, write {rule.text.removesuffix('%')}%; the highest limit is 100%."
+        )
+    return rule
 
 
 # Every gate also applies this rule, unless it has its own about `missing_rate`.

@@ -86,5 +86,9 @@ def _subjects_macro() -> str:
 
 
 def _subject(metric: Metric, denominator: list[str]) -> str:
-    entry = {"denominator": denominator, "formula": to_sql.over(metric.over_cells, double=_DOUBLE)}
+    entry = {
+        "denominator": denominator,
+        "is_share": metric.is_share,
+        "formula": to_sql.over(metric.over_cells, double=_DOUBLE),
+    }
     return f'    "{metric.name}": {json.dumps(entry)},\n'

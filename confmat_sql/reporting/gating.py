@@ -7,7 +7,6 @@ import polars as pl
 from confmat_sql.analyses.cells import Segments
 from confmat_sql.analyses.gates import UNANSWERED_RULE, checks_of, passed
 from confmat_sql.catalogue.rules import MISSING_ROWS_RULE, Rule
-from confmat_sql.catalogue.shapes import share_of
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.cells import count_cell, labelled, left_out, stacked
@@ -106,8 +105,7 @@ class Gates:
 
     def _value(self, row: Row) -> Cell:
         rule = self.rules[row["rule"]]
-        is_share = rule.metric.is_missing_rate or share_of(rule.metric.over_cells)
-        if is_share:
+        if rule.metric.is_share:
             ends = words.span(row["low"], row["high"])
         else:
             ends = (
@@ -116,7 +114,7 @@ class Gates:
                 else f"{words.number(row['low'])} to {words.number(row['high'])}"
             )
         return Cell(
-            words.beside_limit(row["value"], rule.limit, as_percent=bool(is_share)),
+            words.beside_limit(row["value"], rule.limit, as_percent=rule.metric.is_share),
             row["value"],
             ends,
         )

@@ -284,3 +284,12 @@ CASES += [
         ("ids", [0, 0, 1, 1]),
     )
 ]
+CASES += [
+    check(
+        f"a forgotten percent sign on {name}",
+        {"t": [1, 0], "p": [1, 1]},
+        "write .* 5%",
+        f"{name} <= 5",
+    )
+    for name in ("missing_rate", "fpr")
+]

@@ -1,6 +1,7 @@
 """`find_slices`: its options, and its result."""
 
 import math
+from numbers import Real
 
 import polars as pl
 
@@ -57,11 +58,13 @@ def find_slices(
             "The search's exact test counts rows, so it cannot use weights.\nFix: leave out weight=. "
             "Where weights differ only by class, recall and specificity need none."
         )
-    for name, value in (("max_depth", max_depth), ("min_rows", min_rows + 1), ("top", top)):
-        if value < 1 or value != int(value):
-            raise InputError(
-                f"`{name}` is a whole number, and too small here. Fix: pass 1 or more."
-            )
+    for name, value, least in (
+        ("max_depth", max_depth, 1),
+        ("min_rows", min_rows, 0),
+        ("top", top, 1),
+    ):
+        if not isinstance(value, Real) or value < least or value % 1:
+            raise InputError(f"`{name}` is {value!r}.\nFix: pass a whole number, {least} or more.")
     chosen = cell_metrics(metric, "search")
     share = share_of(chosen[0].over_cells)
     if len(chosen) > 1 or share is None or not _is_searchable(chosen[0]):

@@ -115,6 +115,9 @@ union all
         {{ confmat_sql.cm__refuse('There is no metric or cell "' ~ name ~ '". Fix: use one of ' ~ subjects | join(', ') ~ '.') }}
     {% endif %}
     {% set limit = (digits ~ ('e-2' if '%' in scale else scale)) | float %}
+    {% if subjects[name].is_share and limit > 1 and comparison in ['<=', '<'] %}
+        {{ confmat_sql.cm__refuse('The rule "' ~ rule ~ '" can never fail, since ' ~ name ~ ' is at most 1. Fix: for a percentage, add %.') }}
+    {% endif %}
     {# The limit moves by a hair, so that rounding cannot decide a value that equals it. #}
     {% set hair = (limit | abs) * 1e-14 * {'>=': -1, '<': -1, '<=': 1, '>': 1}.get(comparison, 0) %}
     {{ return(dict(
