@@ -133,3 +133,23 @@ def test_no_gate_passes_blind(sizes, column, removed, gate, rule, min_rows, opti
     # The same gate passes on the whole table, unless a segment is too small to have both classes.
     assert passes(table) or (rule == "recall >= 0" and 1 in sizes)
     assert not passes(blind)
+
+
+def test_a_rare_class_that_is_mostly_unanswered():
+    table = pl.DataFrame({"t": [1] * 450 + [0] * 9550, "p": [1] * 50 + [None] * 400 + [0] * 9550})
+    checks = cm.check(table, "t", "p", require="recall >= 0.9")
+    assert checks.select("rule", "status").rows()[1] == ("unanswered positives <= 50%", "fail")
+    assert checks["value"][1] == pytest.approx(400 / 450)
+    report = cm.report(table, "t", "p", require="recall >= 0.9")
+    assert (report.passed, "where it is 88.9%" in report.to_markdown()) == (False, True)
+    assert cm.report(table, "t", "p", require=["recall >= 0.9", "missing_rate <= 5%"]).passed
+
+
+@pytest.mark.parametrize("unanswered", [40, 140])
+def test_unanswered_rows_are_not_said_to_be_flagged(unanswered):
+    table = pl.DataFrame({"t": [1] * 50 + [0] * 150}).with_columns(
+        p=pl.when(pl.row_index() < 200 - unanswered).then("t")
+    )
+    text = cm.report(table, "t", "p", unanswered="wrong").to_markdown()
+    assert f"counts {unanswered} rows with no prediction as wrong" in text
+    assert "that it flags" not in text

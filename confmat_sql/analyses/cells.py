@@ -132,6 +132,8 @@ def count_cells(
     classes: Classes,
     weight: str | None,
     frequency: str | None,
+    *,
+    for_gates: bool = False,
 ) -> Segments:
     """Scan the source once, for the cells of each segment."""
     fields = {
@@ -140,14 +142,15 @@ def count_cells(
     }
     request = request_for(fields, by, weight, frequency)
     tally = classes.decode(request, engine_for(source, actual).tally(request))
-    return cells_of(Segments(request.keys, tally))
+    return cells_of(Segments(request.keys, tally), for_gates=for_gates)
 
 
-def cells_of(tally: Segments) -> Segments:
+def cells_of(tally: Segments, *, for_gates: bool = False) -> Segments:
     """`tp, fn, fp, tn, missing` from a decoded tally.
 
     With weights, each cell's `_rows` and `_squares` come too. Where rows without a prediction count
-    as wrong, `unanswered` is their number.
+    as wrong, `unanswered` is their number. Gates also need `unanswered_<class>`: the rows of each
+    class that are missing for want of a prediction.
     """
     actual, predicted = pl.col("actual"), pl.col("predicted")
     places = (actual & predicted, actual & ~predicted, ~actual & predicted, ~actual & ~predicted)
@@ -162,4 +165,8 @@ def cells_of(tally: Segments) -> Segments:
     missing = pl.when(actual.is_null() | predicted.is_null()).then("rows").sum()
     if "predicted_unanswered" in tally.frame.columns:
         sums.append(pl.when("predicted_unanswered").then("rows").sum().alias("unanswered"))
+    if for_gates:
+        for name, is_in in (("positives", actual), ("negatives", ~actual)):
+            rows = pl.when(is_in & predicted.is_null()).then("rows")
+            sums.append(rows.sum().alias(f"unanswered_{name}"))
     return tally.summed(*sums, missing.alias("missing"))

@@ -18,6 +18,12 @@ from confmat_sql.tally.opening import Source
 
 # A mistake on every row breaks most rules, but not one that is skipped, or that is about something else.
 UNANSWERED_RULE = replace(MISSING_ROWS_RULE, text="unanswered <= 50%", limit=0.5)
+# A rare class can go unanswered while few of all the rows are missing.
+_CLASS_CELLS = {"positives": ("tp", "fn"), "negatives": ("fp", "tn")}
+_CLASS_RULES = {
+    name: replace(UNANSWERED_RULE, text=f"unanswered {name} <= 50%") for name in _CLASS_CELLS
+}
+IMPLIED_RULES = (MISSING_ROWS_RULE, UNANSWERED_RULE, *_CLASS_RULES.values())
 
 
 def check(
@@ -55,7 +61,9 @@ def check(
         )
     normal_quantile(confidence)
     classes = Classes(positive, negative, other, predicted_positive, unanswered)
-    cells = count_cells(source, actual, predicted, score, threshold, by, classes, weight, frequency)
+    cells = count_cells(
+        source, actual, predicted, score, threshold, by, classes, weight, frequency, for_gates=True
+    )
     found = checks_of(cells, rules, min_rows, confidence)
     if cells.keys:
         # Many small segments can hide what their sum shows.
@@ -80,7 +88,14 @@ def missing_row_checks(
     checks = _judged(cells, MISSING_ROWS_RULE, 0, confidence)
     # Stored sums of weights do not say how many rows stand beside the missing ones.
     is_unknown = pl.col("value").is_null() & (cells["missing"] > 0)
-    failures = checks.filter(((pl.col("status") == "fail") & pl.col("certain")) | is_unknown)
+    surely_fails = (pl.col("status") == "fail") & pl.col("certain")
+    failures = checks.filter(surely_fails | is_unknown)
+    for name, rule in _CLASS_RULES.items():
+        if f"unanswered_{name}" in cells.columns and cells[f"unanswered_{name}"].sum():
+            answered = pl.sum_horizontal(row_counts(cells)[cell] for cell in _CLASS_CELLS[name])
+            own = cells.with_columns(missing=f"unanswered_{name}", complete_rows=answered)
+            found = _judged(own, rule, 0, confidence).filter(surely_fails)
+            failures = pl.concat([failures, found.join(failures, "place", "anti")])
     if "unanswered" in cells.columns:
         cells = with_complete_rows(cells)
         answered = pl.col("complete_rows") + pl.col("missing") - pl.col("unanswered")

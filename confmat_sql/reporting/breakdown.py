@@ -63,6 +63,7 @@ def breakdowns_of(
     total = cells.rolled_up([])
     skill = measured(total.frame, [entries.informedness], confidence).row(0, named=True)
     whole = skill | imbalance_of(total, None, confidence).row(0, named=True)
+    whole["unanswered"] = total.frame.row(0, named=True).get("unanswered", 0)
     return whole, [_breakdown(cells.rolled_up(keys), confidence) for keys in groupings]
 
 

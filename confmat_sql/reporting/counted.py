@@ -79,7 +79,7 @@ def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | P
         if not is_two_class(tally["actual"]):
             return pairs_of(engine, request, tally, columns.ignore_case, classes.unanswered)
         decoded = Segments(keys, classes.decode(request, tally))
-        return TwoClass(cells_of(decoded), missing_counts(decoded))
+        return TwoClass(cells_of(decoded, for_gates=True), missing_counts(decoded))
     if columns.baseline is not None:
         own = columns.baseline_threshold
         baseline = model_field(columns.baseline, columns.threshold if own is None else own, classes)
@@ -97,7 +97,7 @@ def count(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass | P
         paired = tally_.having(
             tally_.frame.rename({"predicted": "candidate", "baseline": "predicted"})
         )
-    return TwoClass(cells_of(tally_), missing_counts(tally_), paired, *binned)
+    return TwoClass(cells_of(tally_, for_gates=True), missing_counts(tally_), paired, *binned)
 
 
 def _stored(engine: Engine, columns: Columns, keys: Sequence[Key]) -> TwoClass:

@@ -27,13 +27,15 @@ def warning(whole: Row) -> Finding | None:
     if whole["beats_baseline"] and not may_be_guessing:
         return None
     text = f"Overall, the model {_against_baseline(whole)}"
+    if whole["unanswered"]:
+        return Finding(text + _precision_or_unanswered(whole), "bad")
     if surely_below is not None and surely_below < 0:
         text += " That is worse than guessing: check that the classes are not the wrong way round."
     elif may_be_guessing:
         text += " On these rows, it cannot be told from guessing."
     else:
         text += " It beats guessing, but is useful only if one kind of mistake costs more than the other."
-    return Finding(text + _flags(whole), "bad")
+    return Finding(text + _precision_or_unanswered(whole), "bad")
 
 
 def findings(whole: Row, breakdowns: Sequence[Breakdown]) -> list[Finding]:
@@ -171,7 +173,9 @@ def _untested_gaps(breakdown: Breakdown) -> Iterator[Candidate]:
             yield row["severity"], row, f"{_gap(metric, row)}. {text}", "bad"
 
 
-def _flags(whole: Row) -> str:
+def _precision_or_unanswered(whole: Row) -> str:
+    if whole["unanswered"]:
+        return f" That counts {plural(whole['unanswered'], 'row')} with no prediction as wrong."
     if whole["precision"] is None:
         return ""
     return f" Of the rows that it flags, {percent(whole['precision'])} are positive."
@@ -182,7 +186,7 @@ def _overall(whole: Row) -> Finding:
         absent = "positive" if whole["recall"] is None else "negative"
         text = f"No row is actually {absent}, so the accuracy of {percent(whole['accuracy'])} says little."
         return Finding(text, "bad")
-    text = f"Overall, the model {_against_baseline(whole)}{_flags(whole)}"
+    text = f"Overall, the model {_against_baseline(whole)}{_precision_or_unanswered(whole)}"
     return Finding(text, "bad" if whole["accuracy_misleads"] else "note")
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from confmat_sql.analyses.cells import Segments
-from confmat_sql.analyses.gates import UNANSWERED_RULE, checks_of, passed
-from confmat_sql.catalogue.rules import MISSING_ROWS_RULE, Rule
+from confmat_sql.analyses.gates import IMPLIED_RULES, checks_of, passed
+from confmat_sql.catalogue.rules import Rule
 from confmat_sql.reporting import words
 from confmat_sql.reporting.breakdown import Row
 from confmat_sql.reporting.cells import count_cell, labelled, left_out, stacked
@@ -25,9 +25,7 @@ class Gates:
         min_rows: int,
         confidence: float,
     ) -> None:
-        self.implied = {
-            rule.text: rule for rule in (MISSING_ROWS_RULE, UNANSWERED_RULE) if rule not in rules
-        }
+        self.implied = {rule.text: rule for rule in IMPLIED_RULES if rule not in rules}
         self.rules = {rule.text: rule for rule in rules} | self.implied
         self.parts = [
             checks_of(cells.rolled_up(keys), rules, min_rows, confidence)

@@ -110,7 +110,7 @@ def _class_findings(whole: Row, classes: pl.DataFrame, confused: pl.DataFrame) -
     weakest = classes.filter(pl.col("recall_high") < whole["accuracy"] - 0.1).sort("recall_high")
     for row in weakest.head(2).iter_rows(named=True):
         found = f"{count(row['tp'])} of {count(row['support'])} rows of {words.key(row['class'])}"
-        yield Finding(f"The model finds only {found}, a recall of {percent(row['recall'])}.", "bad")
+        yield Finding(f"The model finds {found}, a recall of {percent(row['recall'])}.", "bad")
     for row in confused.head(1).iter_rows(named=True):
         actual, predicted = words.key(row["actual"]), words.key(row["predicted"])
         share = f"{count(row['n'])} rows, or {percent(row['share'])} of {actual}"
