@@ -67,7 +67,7 @@ def test_a_stop_while_reading_standard_input_leaves_no_copy(stop, tmp_path):
         running.stdin.write(CSV.encode() * 50_000)  # More than a pipe holds, so copying has begun.
         assert list(tmp_path.iterdir())
         running.send_signal(stop)
-        assert running.wait() == -stop
+        assert running.wait(60) == -stop
     assert list(tmp_path.iterdir()) == []
 
 

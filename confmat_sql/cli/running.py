@@ -1,13 +1,13 @@
 """Opening a command's source, and showing progress while it is read."""
 
 import os
-import shutil
-import signal
+import select
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn
+from contextlib import contextmanager, suppress
+from io import BufferedReader
+from typing import Any, NoReturn, cast
 
 import click
 
@@ -67,12 +67,18 @@ def _spooled(pipe: str) -> str:
         raise InputError("Nothing is piped to standard input.\nFix: name a file in place of -.")
     folder = click.get_current_context().with_resource(ScratchFolder())
     path = os.path.join(folder.path, "standard input")
-    if sys.platform != "win32":
-        # Polars' handler for Ctrl-C restarts a read that is waiting.
-        signal.siginterrupt(signal.SIGINT, True)
     with click.open_file(pipe, "rb") as stream, open(path, "wb") as copy:
-        shutil.copyfileobj(stream, copy)
+        while chunk := _next_chunk(cast(BufferedReader, stream)):
+            copy.write(chunk)
     return path
+
+
+def _next_chunk(stream: BufferedReader) -> bytes:
+    """Wait in short spells, since a read that blocks can miss Ctrl-C or SIGTERM."""
+    with suppress(OSError):  # Windows cannot wait on a pipe.
+        while not select.select([stream], [], [], 0.1)[0]:
+            pass
+    return stream.read1(2**20)
 
 
 @contextmanager
