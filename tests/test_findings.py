@@ -60,7 +60,7 @@ def test_a_multiclass_table(tmp_path):
         "report", tmp_path / "t.csv", *"--actual t --predicted p --frequency f --by g".split()
     )
     text = " ".join(output.stdout.split())
-    assert "finds only 10 of 40 rows of fox" in text
+    assert "finds 10 of 40 rows of fox" in text
     assert "76.6% accurate over 3 classes, where always answering cat scores 46.8%" in text
     assert "taking fox for dog: 30 rows, or 75.0% of fox" in text
     assert "Accuracy is 0.0% in night" in text
