@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
+from math import ceil, inf, isfinite
+
+from confmat_sql.vocabulary import NUMERAL
 
 
 class Kind(Enum):
@@ -34,18 +37,47 @@ _KINDS = {
 }
 
 
+# Up to here, CASE is the faster search. Beyond, a loop over one list is far quicker to plan.
+FEW_EDGES = 500
+# DuckDB's types that would reach Polars wrapped around, as raw bytes, or not at all.
+_NOT_IN_ARROW = ("UHUGEINT", "BIGNUM", "BIT", "INTERVAL")
+# These names are also abbreviations, which PostgreSQL reads as fixed offsets, with no summer time.
+# The time zone database links each of them to a place.
+_LINKED_ZONES = {
+    "CET": "Europe/Brussels",
+    "EET": "Europe/Athens",
+    "EST": "America/Panama",
+    "HST": "Pacific/Honolulu",
+    "MET": "Europe/Brussels",
+    "MST": "America/Phoenix",
+    "WET": "Europe/Lisbon",
+}
+
+
+def zone_of_place(zone: str) -> str:
+    return _LINKED_ZONES.get(zone, zone)
+
+
 class Dialect:
     double = "DOUBLE"
     single = "FLOAT"
     bigint = "BIGINT"
     infinity = "Infinity"
     from_hex = "unhex('{}')"
+    matches = "regexp_matches({}, {})"
+    is_nan = "(NOT isfinite({0}) AND NOT isinf({0}))"  # Parquet statistics fold isnan() to false.
     may_be_nan: tuple[Kind, ...] = (Kind.FLOAT32, Kind.FLOAT64)
+    most_edges: int | None = None  # in one query, where the length of its text is limited
+    branches = 64  # of each CASE in a search
 
     def kind_of(self, type_name: str) -> Kind:
         name = type_name.lower()
         found = (kind for pattern, kind in _KINDS.items() if re.match(pattern, name))
         return Kind.OTHER if name.endswith("]") else next(found, Kind.OTHER)
+
+    def readable(self, column: str, type_name: str) -> str:
+        """A column in a type that the rest of the query, and the driver, can handle."""
+        return column
 
     def identifier(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -61,31 +93,61 @@ class Dialect:
         return self.cast(self.text(repr(value).replace("inf", self.infinity)), self.double)
 
     def parsed(self, text: str) -> str:
-        """Text as a number. Other text must give NULL, or fail the query."""
-        return self.cast(text, self.double)
+        """Text as a number, or NULL. A bare cast may fail the query, or accept 1d and 0x1."""
+        lower, double = f"LOWER({text})", self.double
+        is_numeral = self.matches.format(lower, self.text(f"^{NUMERAL}$"))
+        return (
+            f"CASE WHEN {lower} IN ('inf', '+inf', 'infinity', '+infinity') THEN {self.number(inf)} "
+            f"WHEN {lower} IN ('-inf', '-infinity') THEN {self.number(-inf)} "
+            f"ELSE {self.cast(f'CASE WHEN {is_numeral} THEN {text} END', double)} END"
+        )
 
-    def literal(self, value: object) -> str:
-        """A label, as it came back from the engine."""
+    def literal(self, value: object, kind: Kind = Kind.OTHER) -> str:
+        """A label as it came back from the engine, to compare with a column of that kind."""
         if isinstance(value, bool):
             return "TRUE" if value else "FALSE"
         if isinstance(value, bytes):
             return self.from_hex.format(value.hex())
         if isinstance(value, float):
-            return self.number(value)
-        return str(value) if isinstance(value, int | Decimal) else self.text(str(value))
+            number = self.number(value)
+            return self.cast(number, self.single) if kind is Kind.FLOAT32 else number
+        if isinstance(value, Decimal):
+            return self.decimal(value)
+        text = str(value) if isinstance(value, int) else self.text(str(value))
+        return self.cast(text, "DATE") if kind is Kind.DATE else text
 
-    def search(self, value: str, edges: Sequence[float], met: int = 0) -> str:
-        """A binary search, for how many of the ascending edges a value meets."""
-        if not edges:
-            return str(met)
-        middle = len(edges) // 2
-        below = Dialect.search(self, value, edges[:middle], met)
-        above = Dialect.search(self, value, edges[middle + 1 :], met + middle + 1)
-        return f"CASE WHEN {value} >= {self.number(edges[middle])} THEN {above} ELSE {below} END"
+    def decimal(self, value: Decimal) -> str:
+        return f"{value:f}"
 
-    def is_nan(self, value: str) -> str:
-        # Parquet statistics fold isnan() to false.
-        return f"(NOT isfinite({value}) AND NOT isinf({value}))"
+    def partition(self, key: str, kind: Kind) -> str:
+        """A key as a window can be partitioned by it."""
+        return key
+
+    def edges_met(self, value: str, edges: Sequence[float]) -> str:
+        """How many of the ascending edges a number meets. It is neither null nor NaN."""
+        finite = [edge for edge in edges if isfinite(edge)]
+        terms = [self.search(value, finite) if finite else "0"]
+        if lowest := edges.count(-inf):
+            terms.append(str(lowest))
+        if highest := edges.count(inf):
+            terms.append(f"CASE WHEN {value} >= {self.number(inf)} THEN {highest} ELSE 0 END")
+        return " + ".join(terms)
+
+    def search(self, value: str, edges: Sequence[float]) -> str:
+        """As `edges_met`, for finite edges. This is for engines with no function that does it."""
+
+        def case(start: int, end: int) -> str:
+            """For a value that meets at least `start` edges, and at most `end`."""
+            if start == end:
+                return str(start)
+            step, tests = ceil((end - start + 1) / self.branches), []
+            while start + step <= end:
+                edge = self.number(edges[start + step - 1])
+                tests.append(f"WHEN {value} < {edge} THEN {case(start, start + step - 1)}")
+                start += step
+            return f"CASE {' '.join(tests)} ELSE {case(start, end)} END"
+
+        return case(0, len(edges))
 
     def local_time(self, value: str, kind: Kind, zone: str) -> str:
         """A timestamp as the clock shows it in a time zone."""
@@ -94,3 +156,30 @@ class Dialect:
 
     def period_start(self, value: str, unit: str) -> str:
         return self.cast(f"date_trunc('{unit}', {value})", "DATE")
+
+
+def search_steps(edges: Sequence[float]) -> list[int]:
+    """The strides of a binary search: powers of two, descending."""
+    return [2**power for power in reversed(range(len(edges).bit_length()))]
+
+
+class DuckDbDialect(Dialect):
+    """No cast can fail, since any failure would abort the user's transaction."""
+
+    branches = 2
+
+    def kind_of(self, type_name: str) -> Kind:
+        return Kind.TEXT if type_name in _NOT_IN_ARROW else super().kind_of(type_name)
+
+    def readable(self, column: str, type_name: str) -> str:
+        return self.cast(column, "VARCHAR") if type_name in _NOT_IN_ARROW else column
+
+    def cast(self, value: str, to: str) -> str:
+        return f"TRY_CAST({value} AS {to})"
+
+    def search(self, value: str, edges: Sequence[float]) -> str:
+        if len(edges) <= FEW_EDGES:
+            return super().search(value, edges)
+        listed = f"CAST({self.text(str(list(edges)))} AS DOUBLE[])"
+        step = f"CASE WHEN {value} >= ({listed})[cm_met + cm_step] THEN cm_met + cm_step ELSE cm_met END"
+        return f"list_reduce({[0, *search_steps(edges)]}, lambda cm_met, cm_step: {step})"

@@ -10,7 +10,7 @@ import polars as pl
 from confmat_sql.errors import InputError, quoted
 from confmat_sql.sources.batches import Batches
 from confmat_sql.sources.frames import of_arrow
-from confmat_sql.tally.dialects import Dialect, Kind
+from confmat_sql.tally.dialects import DuckDbDialect
 from confmat_sql.tally.keys import Key
 from confmat_sql.tally.polars_engine import MAX_TALLY_ROWS, PolarsEngine
 from confmat_sql.tally.request import Label, Request
@@ -18,29 +18,11 @@ from confmat_sql.tally.sql_engine import SqlEngine
 from confmat_sql.tally.sql_steps import Step
 from confmat_sql.turns import turn_on
 
-_NESTED_EDGES = 1_000
-
-
-class RelationDialect(Dialect):
-    """No value can make a query fail, since any failure would abort the user's transaction."""
-
-    def cast(self, value: str, to: str) -> str:
-        return f"TRY_CAST({value} AS {to})"
-
-    def search(self, value: str, edges: Sequence[float], met: int = 0) -> str:
-        if len(edges) <= _NESTED_EDGES:
-            return super().search(value, edges)
-        # The same binary search, as a loop over one list. Planning a CASE per edge takes gigabytes.
-        listed = f"CAST({self.text(str(list(edges)))} AS DOUBLE[])"
-        steps = [0, *(2**power for power in reversed(range(len(edges).bit_length())))]
-        step = f"CASE WHEN {value} >= ({listed})[cm_met + cm_step] THEN cm_met + cm_step ELSE cm_met END"
-        return f"list_reduce({steps}, lambda cm_met, cm_step: {step})"
-
 
 class RelationEngine(SqlEngine):
     """A relation does not tell its connection, so all threads take turns on one lock."""
 
-    dialect = RelationDialect()
+    dialect = DuckDbDialect()
     max_tally_rows = MAX_TALLY_ROWS
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, owner: object = None) -> None:
@@ -54,9 +36,8 @@ class RelationEngine(SqlEngine):
             raise InputError(f"The condition cannot be applied: {error}") from None
 
     @cached_property
-    def kinds(self) -> Mapping[str, Kind]:
-        types = zip(self.relation.columns, self.relation.types, strict=True)
-        return {name: self.dialect.kind_of(str(type_)) for name, type_ in types}
+    def types(self) -> Mapping[str, str]:
+        return dict(zip(self.relation.columns, map(str, self.relation.types), strict=True))
 
     def column(self, name: str) -> str:
         if [each.lower() for each in self.relation.columns].count(name.lower()) > 1:
@@ -108,6 +89,7 @@ class RelationEngine(SqlEngine):
         except (
             duckdb.DataError,
             duckdb.InvalidInputException,
+            duckdb.TransactionException,
             pl.exceptions.ComputeError,
         ) as error:
             raise InputError(f"DuckDB could not count the table: {error}") from None

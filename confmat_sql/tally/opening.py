@@ -13,7 +13,7 @@ from confmat_sql.sources.files.listing import list_files, location_of
 from confmat_sql.sources.files.opening import open_database, open_files
 from confmat_sql.tally.polars_engine import PolarsEngine
 from confmat_sql.tally.request import Engine
-from confmat_sql.tally.warehouses.warehouse import Warehouse, is_warehouse_url
+from confmat_sql.tally.warehouses.warehouse import Warehouse, is_a, is_warehouse_url
 from confmat_sql.turns import turn_on
 
 # Polars, Arrow, pandas, DuckDB, Spark, warehouses and paths. Naming the types would import them all.
@@ -29,6 +29,12 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
         return PolarsEngine(frames.of_frame(source))
     if isinstance(source, pl.LazyFrame):
         return PolarsEngine(frames.of_lazy(source))
+    if is_a(source, "pyspark", "DataFrame") or (
+        isinstance(source, Warehouse) and is_a(source.connection, "pyspark", "SparkSession")
+    ):
+        from confmat_sql.tally.warehouses.spark import SparkEngine
+
+        return SparkEngine(source)
     if isinstance(source, Warehouse):
         return _warehouse_engine(source)
     if isinstance(source, str) and is_warehouse_url(source):
@@ -42,10 +48,6 @@ def engine_for(source: Source, expected: str, *, scans_twice: bool = False) -> E
         from confmat_sql.tally.duckdb_engine import RelationEngine
 
         return RelationEngine(source)
-    if ("pyspark", "DataFrame") in types:
-        from confmat_sql.tally.warehouses.engines import SparkEngine
-
-        return SparkEngine(source.to_spark() if hasattr(source, "to_spark") else source)
     if ("pandas", "DataFrame") in types:
         return PolarsEngine(frames.of_pandas(source))
     is_column = any(name in ("Series", "ChunkedArray") for _, name in types)
@@ -87,7 +89,7 @@ def _warehouse_engine(warehouse: Warehouse) -> Engine:
     from confmat_sql.tally.duckdb_engine import RelationEngine
 
     # As a relation, since a DuckDB cursor is a new connection, blind to temporary tables.
-    connection = warehouse.connection
+    connection = engine.connection
     try:
         if isinstance(connection, str):
             connection = duckdb.connect(connection.partition(":///")[2], read_only=True)

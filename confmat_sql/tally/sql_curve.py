@@ -8,7 +8,7 @@ from confmat_sql.catalogue import to_sql
 from confmat_sql.catalogue.formulas import CELLS, names_in
 from confmat_sql.catalogue.rules import Rule
 from confmat_sql.tally.curves import TIE, Curve
-from confmat_sql.tally.dialects import Dialect
+from confmat_sql.tally.dialects import Dialect, Kind
 from confmat_sql.tally.request import Request
 from confmat_sql.tally.sql_steps import Step, unchanged
 
@@ -21,9 +21,11 @@ class SqlCurve(Curve):
         rows: Sequence[Step],
         request: Request,
         meanings: pl.DataFrame,
+        kinds: Mapping[str, Kind],
     ) -> None:
+        """`kinds` has those of the keys and the true labels, by their names in `rows`."""
         self.dialect, self.run, self.rows = dialect, run, rows
-        self.request, self.meanings = request, meanings
+        self.request, self.meanings, self.kinds = request, meanings, kinds
         self.keys = [f"cm_{name}" for name in request.key_columns]
 
     def sums(self, formulas: Mapping[str, str]) -> pl.DataFrame:
@@ -71,7 +73,8 @@ class SqlCurve(Curve):
 
     @property
     def _partition(self) -> str:
-        return f"PARTITION BY {', '.join(self.keys)}" if self.keys else ""
+        keys = [self.dialect.partition(key, self.kinds[key]) for key in self.keys]
+        return f"PARTITION BY {', '.join(keys)}" if keys else ""
 
     def _sql(self, formula: str) -> str:
         return to_sql.over(formula, double=self.dialect.double)
@@ -115,5 +118,7 @@ class SqlCurve(Curve):
 
     def _is(self, *, positive: bool) -> str:
         values = self.meanings.filter(is_positive=positive)["value"]
-        literals = ", ".join(map(self.dialect.literal, values))
+        literals = ", ".join(
+            self.dialect.literal(value, self.kinds["cm_actual"]) for value in values
+        )
         return f"cm_actual IN ({literals})" if literals else "1 = 0"

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from confmat_sql.errors import InputError, quoted, unknown
+from confmat_sql.errors import InputError, listed, quoted, unknown
 from confmat_sql.sources.text.words import not_readable
 from confmat_sql.sources.values import not_dates
 from confmat_sql.tally import checks
 from confmat_sql.tally.curves import Curve
-from confmat_sql.tally.dialects import Dialect, Kind
+from confmat_sql.tally.dialects import Dialect, Kind, zone_of_place
 from confmat_sql.tally.keys import Bands, Key, Period
 from confmat_sql.tally.labels import MAX_SPELLINGS
 from confmat_sql.tally.meanings import LabelColumn, as_flags
@@ -29,6 +29,7 @@ from confmat_sql.tally.request import (
 from confmat_sql.tally.spellings import canonical
 from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
+from confmat_sql.tally.sql_results import as_text
 from confmat_sql.tally.sql_steps import Step, unchanged
 from confmat_sql.vocabulary import MISSING_WORDS, TOTAL_WORDS
 
@@ -41,6 +42,7 @@ _USUAL_TYPES = {
     Kind.DATE: pl.Date,
     Kind.TIMESTAMP: pl.Datetime,
 }
+_MAY_BE_ROUNDED = (Kind.TIMESTAMP, Kind.ZONED_TIMESTAMP, Kind.OTHER)
 _EXACT = (Kind.INTEGER, Kind.DECIMAL)
 _NUMBERS = (*_EXACT, Kind.FLOAT32, Kind.FLOAT64)
 
@@ -51,8 +53,8 @@ class SqlEngine(Engine):
 
     @property
     @abstractmethod
-    def kinds(self) -> Mapping[str, Kind]:
-        """The table's columns."""
+    def types(self) -> Mapping[str, str]:
+        """The table's columns, with the engine's name for each one's type."""
 
     @abstractmethod
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
@@ -60,11 +62,11 @@ class SqlEngine(Engine):
 
     @property
     def names(self) -> Sequence[str]:
-        return list(self.kinds)
+        return list(self.types)
 
     def find(self, name: str) -> str | None:
         """A column's stored name. Some engines fold names to one case, so any case will do."""
-        matches = [each for each in self.kinds if each.lower() == name.lower()]
+        matches = [each for each in self.types if each.lower() == name.lower()]
         return name if name in matches else matches[0] if len(matches) == 1 else None
 
     def has_column(self, name: str) -> bool:
@@ -72,9 +74,33 @@ class SqlEngine(Engine):
 
     def kind(self, name: str, usual: Kind = Kind.OTHER) -> Kind:
         """`usual` stands in where the types could not be read."""
-        return self.kinds.get(self.find(name) or name, usual)
+        type_name = self.types.get(self.find(name) or name)
+        return usual if type_name is None else self.dialect.kind_of(type_name)
 
     def tally(self, request: Request) -> pl.DataFrame:
+        most = self.dialect.most_edges
+        for role, field in request.fields.items():
+            if isinstance(field, Bin) and most and len(field.edges) > most:
+                return self._tally_in_parts(request, role, field, most)
+        return self._tally(request)
+
+    def _tally_in_parts(self, request: Request, role: str, field: Bin, most: int) -> pl.DataFrame:
+        """Too many edges for one query. Each query keeps the rows from its first edge to its last."""
+        parts, met = [], pl.col(role)
+        for start in range(0, len(field.edges) - 1, most - 1):
+            edges = field.edges[start : start + most]
+            fields = {**request.fields, role: replace(field, edges=edges)}
+            part = self._tally(replace(request, fields=fields))
+            if start > 0:
+                part = part.filter(met > 0)
+            if start + most < len(field.edges):
+                part = part.filter(met.ne_missing(len(edges)))
+            parts.append(part.with_columns(met + start))
+        tally = pl.concat(parts, how="vertical_relaxed")
+        checks.check_size(tally, self.max_tally_rows)
+        return tally
+
+    def _tally(self, request: Request) -> pl.DataFrame:
         groups = [f"cm_{name}" for name in request.groups]
         exact = [name for name in request.sums if self.kind(name) in _EXACT]
         columns = unchanged(groups) | amounts_of(request, self.dialect, exact)
@@ -85,6 +111,7 @@ class SqlEngine(Engine):
         for name, column in unread.items():
             if (words := counted[f"{name}_first"].drop_nulls().alias(column)).len():
                 raise not_readable(words, "a number", "correct those values, or make them NULL")
+        self._refuse_merged_keys(request, counted.select(request.groups))
         checks.check_labels(request, counted)
         checks.check_size(counted, self.max_tally_rows)
         counted = checked_amounts(counted, request)
@@ -108,9 +135,21 @@ class SqlEngine(Engine):
         ):
             if type(part) in types:
                 casts[name] = types[type(part)]
+            elif type(part) is Label and self.kind(part.column) is Kind.FLOAT32:
+                casts[name] = pl.Float32  # Some drivers widen 0.1 to 0.10000000149.
             elif type(part) is Key and counted[name].dtype == pl.Null:
                 casts[name] = _USUAL_TYPES.get(self.kind(part.column), pl.String)
         return counted.with_columns(pl.col(name).cast(dtype) for name, dtype in casts.items())
+
+    def _refuse_merged_keys(self, request: Request, groups: pl.DataFrame) -> None:
+        """A driver may round values that the engine tells apart, such as nanoseconds or intervals."""
+        plain = [key.column for key in request.keys if type(key) is Key]
+        suspects = [name for name in plain if self.kind(name) in _MAY_BE_ROUNDED]
+        if suspects and groups.n_unique() < groups.height:
+            raise InputError(
+                f"Different values of {listed(suspects)} come back from the engine as one.\n"
+                "Fix: cast that key to text, in a view or query."
+            )
 
     def _stray_test(self, field: Field) -> str | None:
         """Where only flags will do, all else counts as one, so that scores or ids cannot swell the tally."""
@@ -136,16 +175,26 @@ class SqlEngine(Engine):
         # The meanings are of the labels as stored, so none may be replaced here.
         actual = Label(request.fields["actual"].column, MAX_SPELLINGS)
         request = replace(request, fields={**request.fields, "actual": actual})
-        return SqlCurve(self.dialect, self._answer, self.rows(request), request, meanings)
+        kinds = {"cm_actual": self.kind(actual.column)} | {
+            f"cm_{name}": self.kind(key.column) if type(key) is Key else Kind.OTHER
+            for name, key in zip(request.key_columns, request.keys, strict=True)
+        }
+
+        def answer(steps: Sequence[Step]) -> pl.DataFrame:
+            found = self.fetch(steps)
+            checks.check_size(found, self.max_tally_rows)
+            self._refuse_merged_keys(request, found.select(f"cm_{name}" for name in keys.columns))
+            # Where the first scan's keys were too long for a decimal, these must be text too.
+            texts = {f"cm_{each.name}" for each in keys if each.dtype == pl.String}
+            return found.with_columns(
+                as_text(each) for each in found if each.name in texts and each.dtype.is_numeric()
+            )
+
+        return SqlCurve(self.dialect, answer, self.rows(request), request, meanings, kinds)
 
     def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:
         """Run steps, and stop one row past the limit."""
         return self.run([*steps[:-1], replace(steps[-1], limit=self.max_tally_rows + 1)])
-
-    def _answer(self, steps: Sequence[Step]) -> pl.DataFrame:
-        answer = self.fetch(steps)
-        checks.check_size(answer, self.max_tally_rows)
-        return answer
 
     def rows(self, request: Request) -> list[Step]:
         """Steps that give each row its keys, fields, weight and frequency, prefixed with `cm_`."""
@@ -172,13 +221,20 @@ class SqlEngine(Engine):
         is_weighed = " AND ".join(f"{factor} IS NOT NULL" for factor in factors.values())
         columns["cm_actual"] = f"CASE WHEN {is_weighed} THEN {columns['cm_actual']} END"
         counts = " AND ".join(f"COALESCE({factor}, 1) <> 0" for factor in factors.values())
-        if request.frequency is not None and self.kind(request.frequency) is Kind.INTEGER:
-            factors["cm_frequency"] = self.column(request.frequency)  # exact past 2^53
+        if request.frequency is not None and self.kind(request.frequency) in _EXACT:
+            # A float would round it past 2^53.
+            is_known = f"{factors['cm_frequency']} IS NOT NULL"
+            factors["cm_frequency"] = (
+                f"CASE WHEN {is_known} THEN {self.column(request.frequency)} END"
+            )
         return [Step(columns | factors, where=None if request.counts_flagged else counts)]
 
     def column(self, name: str) -> str:
         if (stored := self.find(name)) is None:
-            raise unknown("column", name, self.kinds)
+            raise unknown("column", name, self.types)
+        return self.dialect.readable(self.reference(stored), self.types.get(stored, ""))
+
+    def reference(self, stored: str) -> str:
         return self.dialect.identifier(stored)
 
     def number(self, name: str) -> str:
@@ -194,7 +250,7 @@ class SqlEngine(Engine):
             )
         number = dialect.cast(column, dialect.double)
         if kind in dialect.may_be_nan:
-            return f"CASE WHEN NOT {dialect.is_nan(column)} THEN {number} END"
+            return f"CASE WHEN NOT {dialect.is_nan.format(column)} THEN {number} END"
         return number
 
     def _known_text(self, name: str) -> str:
@@ -214,7 +270,7 @@ class SqlEngine(Engine):
             return column
         kind = self.kind(key.column, Kind.TIMESTAMP)
         if kind is Kind.ZONED_TIMESTAMP or (kind is Kind.TIMESTAMP and key.time_zone != "UTC"):
-            column = self.dialect.local_time(column, kind, key.time_zone)
+            column = self.dialect.local_time(column, kind, zone_of_place(key.time_zone))
         elif kind not in (Kind.DATE, Kind.TIMESTAMP):
             raise not_dates(
                 key.column, kind.name.lower(), "convert it to a date in a view or query"
@@ -228,7 +284,7 @@ class SqlEngine(Engine):
             case Label():
                 kind, value = self.kind(field.column), column
                 if kind in dialect.may_be_nan:
-                    value = f"CASE WHEN NOT {dialect.is_nan(column)} THEN {column} END"
+                    value = f"CASE WHEN NOT {dialect.is_nan.format(column)} THEN {column} END"
                 if is_stray := self._stray_test(field):
                     stray = dialect.text(_STRAY) if kind is Kind.TEXT else _STRAY
                     return f"CASE WHEN {is_stray} THEN {stray} ELSE {value} END"
@@ -252,8 +308,12 @@ class SqlEngine(Engine):
                 return f"({self.number(field.column)} + {dialect.number(0.0)})"
             case Bin():
                 number, edges = self.number(field.column), _rounded(field.edges, is_single)
-                plain = column if self.kind(field.column) in _NUMBERS else number
-                return f"CASE WHEN {number} IS NOT NULL THEN {dialect.search(plain, edges)} END"
+                plain = (
+                    dialect.cast(column, dialect.double)
+                    if self.kind(field.column) in _NUMBERS
+                    else number
+                )
+                return f"CASE WHEN {number} IS NOT NULL THEN {dialect.edges_met(plain, edges)} END"
 
 
 def _rounded(edges: Sequence[float], is_single: bool) -> Sequence[float]:

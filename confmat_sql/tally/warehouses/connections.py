@@ -1,17 +1,50 @@
-"""Running one query on a user's connection, engine or URL, and leaving it as it was found."""
+"""Running one query through whatever a user holds: a URL, a connection, a client or a session."""
 
+import inspect
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import Any
 from urllib.parse import unquote
 
 from confmat_sql.errors import InputError, missing_extra, unknown
 from confmat_sql.tally.warehouses.dialects import DIALECTS, Quoting
+from confmat_sql.tally.warehouses.transactions import is_redshift, undisturbed
+from confmat_sql.tally.warehouses.warehouse import is_a
 from confmat_sql.turns import turn_on
 
-_IDLE, _IN_TRANSACTION = 0, 2  # libpq's
 # These drivers turn %% into % even when a query has no parameters.
 _UNESCAPING_DRIVERS = ("clickhouse_connect", "google")
+_WHAT_TO_PASS = (
+    "pass a URL such as postgresql://host/database; a DB-API connection; a SQLAlchemy URL, engine, "
+    "connection or session; a client of clickhouse_connect or BigQuery; or a SparkSession. None of "
+    "them may be asynchronous."
+)
+
+
+def usable(connection: Any) -> Any:
+    """A URL as text, a SQLAlchemy engine or connection, a client, or a DB-API connection."""
+    if is_a(connection, "sqlalchemy", "URL"):
+        return connection.render_as_string(hide_password=False)
+    if is_a(connection, "sqlalchemy", "scoped_session"):
+        connection = connection()
+    if is_a(connection, "sqlalchemy", "Session") and connection.bind is not None:
+        # Asking an idle session for its connection would begin a transaction.
+        connection = connection.connection() if connection.in_transaction() else connection.bind
+    if is_a(connection, "sqlalchemy", "PoolProxiedConnection"):
+        connection = connection.driver_connection
+    methods = (getattr(connection, name, None) for name in ("close", "commit"))
+    is_usable = (
+        isinstance(connection, str)
+        or is_a(connection, "sqlalchemy", "Engine", "Connection")
+        or _is_client(connection)
+        or callable(getattr(connection, "cursor", None))
+    )
+    if not is_usable or any(map(inspect.iscoroutinefunction, methods)):
+        name = f"{type(connection).__module__}.{type(connection).__name__}".removeprefix(
+            "builtins."
+        )
+        raise InputError(f"A warehouse cannot be reached through a {name}.\nFix: {_WHAT_TO_PASS}")
+    return connection
 
 
 def dialect_of(connection: Any, name: str | None) -> Quoting:
@@ -19,6 +52,8 @@ def dialect_of(connection: Any, name: str | None) -> Quoting:
         name = connection.partition("://")[0].partition("+")[0] if "://" in connection else "?"
     elif name is None and _driver(connection) == "sqlalchemy":
         name = connection.dialect.name
+    elif name is None and is_redshift(connection):
+        name = "redshift"
     for dialect in DIALECTS.values():
         if (
             _driver(connection) in dialect.drivers
@@ -40,8 +75,8 @@ def run_query(connection: Any, dialect: Quoting, query: str) -> tuple[Any, list[
         with (
             _connected(connection, dialect) as raw,
             turn_on(raw),
-            _undisturbed(raw),
-            closing(raw.cursor()) as cursor,
+            undisturbed(raw, dialect),
+            closing(_cursor(raw)) as cursor,
         ):
             cursor.execute(
                 query.replace("%", "%%") if _driver(raw) in _UNESCAPING_DRIVERS else query
@@ -58,7 +93,7 @@ def run_query(connection: Any, dialect: Quoting, query: str) -> tuple[Any, list[
     # Raised out here, so that no traceback holds the driver's error, which may quote the password.
     raise InputError(
         f"The warehouse gave no counts: {cause[:1000]}\n"
-        "Fix: correct what it names, in the address, login, query or data, and run it again."
+        "Fix: correct what it names, in the address, login, query, data or transaction, and run it again."
     )
 
 
@@ -68,17 +103,43 @@ def _driver(connection: Any) -> str:
     return next((module for module in modules if module in known), "")
 
 
+def _is_client(connection: Any) -> bool:
+    return is_a(connection, "clickhouse_connect", "Client") or is_a(
+        connection, "google.cloud.bigquery", "Client"
+    )
+
+
+def _cursor(raw: Any) -> Any:
+    """A cursor that gives plain rows. A vendor's client gets one from the vendor's own DB-API."""
+    if _driver(raw) == "psycopg":
+        from psycopg.rows import tuple_row
+
+        return raw.cursor(row_factory=tuple_row)
+    if not _is_client(raw):
+        return raw.cursor()
+    if _driver(raw) == "google":
+        from google.cloud.bigquery import dbapi
+
+        return dbapi.Connection(raw, prefer_bqstorage_client=False).cursor()
+    from clickhouse_connect.dbapi.cursor import Cursor
+
+    return Cursor(raw)
+
+
 @contextmanager
 def _connected(connection: Any, dialect: Quoting) -> Iterator[Any]:
     if isinstance(connection, str):
         connection = _engine_at(connection, dialect)
-    if _driver(connection) != "sqlalchemy":
-        yield connection
-    elif hasattr(connection, "raw_connection"):
+    if is_a(getattr(connection, "pool", None), "sqlalchemy", "StaticPool"):
+        # Its one connection is the user's too, and handing it back would roll it back.
+        yield connection.pool.connection.driver_connection
+    elif is_a(connection, "sqlalchemy", "Engine"):
         with closing(connection.raw_connection()) as pooled:
             yield pooled.driver_connection
-    else:
+    elif is_a(connection, "sqlalchemy", "Connection"):
         yield connection.connection.driver_connection
+    else:
+        yield connection
 
 
 def _engine_at(url: str, dialect: Quoting) -> Any:
@@ -93,35 +154,6 @@ def _engine_at(url: str, dialect: Quoting) -> Any:
         return sqlalchemy.create_engine(whole, poolclass=sqlalchemy.NullPool)
     except (ImportError, sqlalchemy.exc.NoSuchModuleError):
         raise absent from None
-
-
-@contextmanager
-def _undisturbed(raw: Any) -> Iterator[None]:
-    """In PostgreSQL a query opens a transaction, and a failed one would spoil the user's."""
-    status = getattr(getattr(raw, "info", None), "transaction_status", None)
-    if status not in (_IDLE, _IN_TRANSACTION):
-        yield
-        return
-
-    def execute(statement: str) -> None:
-        with closing(raw.cursor()) as cursor:
-            cursor.execute(statement)
-
-    if status == _IN_TRANSACTION:
-        execute("SAVEPOINT confmat")
-    elif raw.autocommit:
-        execute("BEGIN")
-    try:
-        execute("SET TRANSACTION READ ONLY")
-        yield
-    finally:
-        with suppress(Exception):  # A lost connection has nothing to restore.
-            if status == _IN_TRANSACTION:
-                execute("ROLLBACK TO SAVEPOINT confmat; RELEASE SAVEPOINT confmat")
-            elif raw.autocommit:
-                execute("ROLLBACK")
-            else:
-                raw.rollback()
 
 
 def _without_password(text: str, connection: Any) -> str:

@@ -1,18 +1,18 @@
-"""The engines that send the tally's query away: to a warehouse, or to Spark."""
+"""The engines that send the tally's query to a warehouse."""
 
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import polars as pl
 
 from confmat_sql.errors import InputError
-from confmat_sql.tally.dialects import Kind
 from confmat_sql.tally.sql_engine import SqlEngine
+from confmat_sql.tally.sql_results import series_of
 from confmat_sql.tally.sql_steps import Step, nested
-from confmat_sql.tally.warehouses.connections import dialect_of, run_query
-from confmat_sql.tally.warehouses.dialects import Quoting, Spark
+from confmat_sql.tally.warehouses.connections import dialect_of, run_query, usable
+from confmat_sql.tally.warehouses.dialects import Quoting
 from confmat_sql.tally.warehouses.warehouse import Warehouse
 
 
@@ -20,29 +20,33 @@ class WarehouseEngine(SqlEngine):
     dialect: Quoting
 
     def __init__(self, warehouse: Warehouse) -> None:
-        self.connection, self.max_tally_rows = warehouse.connection, warehouse.max_rows
-        self.dialect = dialect_of(warehouse.connection, warehouse.dialect)
+        self.connection, self.max_tally_rows = usable(warehouse.connection), warehouse.max_rows
+        self.dialect = dialect_of(self.connection, warehouse.dialect)
         self.origin = f"{warehouse.table or 'a query'} in {self.dialect.name}"
-        if warehouse.table:
-            self.source = self.dialect.table(warehouse.table)
-        else:
-            # On lines of its own, in case it ends in a comment.
-            self.source = f"(\n{str(warehouse.query).strip().rstrip(';')}\n) AS cm_query"
+        self.is_table = bool(warehouse.table)
+        self.source = self.dialect.table(warehouse.table) if warehouse.table else warehouse.subquery
+        self.conditions: list[str] = []
 
     @cached_property
-    def kinds(self) -> Mapping[str, Kind]:
-        query = self.dialect.describe(self.source)
-        return self.dialect.columns(*run_query(self.connection, self.dialect, query))
+    def types(self) -> Mapping[str, str]:
+        query = self.dialect.describe(self.source, is_table=self.is_table)
+        return self.dialect.types(*run_query(self.connection, self.dialect, query))
 
     def keep(self, condition: str) -> None:
-        self.source = f"(SELECT * FROM {self.source} WHERE {condition}\n) AS cm_kept"
+        self.conditions.append(condition)
+
+    def query(self, steps: Sequence[Step]) -> str:
+        first, *later = steps
+        conditions = filter(None, [*self.conditions, first.where])
+        where = " AND ".join(f"({each}\n)" for each in conditions)
+        return nested([replace(first, where=where), *later], self.source)
 
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
-        _, rows = run_query(self.connection, self.dialect, nested(steps, self.source))
+        _, rows = run_query(self.connection, self.dialect, self.query(steps))
         names = list(steps[-1].columns)
         columns = zip(*rows, strict=True) if rows else [()] * len(names)
         return pl.DataFrame(
-            _series(name, values) for name, values in zip(names, columns, strict=True)
+            series_of(name, values) for name, values in zip(names, columns, strict=True)
         )
 
 
@@ -54,67 +58,18 @@ class ShowingEngine(WarehouseEngine):
         self.show, self.note = show, ""
 
     @cached_property
-    def kinds(self) -> Mapping[str, Kind]:
+    def types(self) -> Mapping[str, str]:
         try:
-            return super().kinds
+            return super().types
         except InputError as error:
             self.note = f"-- Column types are assumed. {str(error).splitlines()[0]}\n"
             return {}
 
     def find(self, name: str) -> str | None:
-        return super().find(name) if self.kinds else self.dialect.bare(name)
+        return super().find(name) if self.types else self.dialect.bare(name)
 
     def has_column(self, name: str) -> bool:
         return super().find(name) is not None
 
     def run(self, steps: Sequence[Step]) -> pl.DataFrame:
-        self.show(self.note + nested(steps, self.source))
-
-
-class SparkEngine(SqlEngine):
-    dialect = Spark()
-    max_tally_rows = Warehouse.max_rows
-    origin = "a Spark table"
-
-    def __init__(self, frame: Any) -> None:
-        self.frame = frame
-
-    @cached_property
-    def kinds(self) -> Mapping[str, Kind]:
-        return {name: self.dialect.kind_of(type_) for name, type_ in self.frame.dtypes}
-
-    def keep(self, condition: str) -> None:
-        self.frame = self.frame.where(condition)
-
-    def run(self, steps: Sequence[Step]) -> pl.DataFrame:
-        from pyspark.errors import PySparkException
-        from pyspark.sql.functions import expr
-
-        # The DataFrame's own methods, because SQL text would need a view in the user's session.
-        frame = self.frame
-        try:
-            for step in steps:
-                frame = frame.where(step.where) if step.where else frame
-                columns = [
-                    f"{value} AS {name}"
-                    for name, value in step.columns.items()
-                    if name not in (step.group_by or ())
-                ]
-                if step.group_by is None:
-                    frame = frame.selectExpr(*columns)
-                else:
-                    frame = frame.groupBy(*step.group_by).agg(*map(expr, columns))
-                frame = frame if step.limit is None else frame.limit(step.limit)
-            return pl.DataFrame(frame.toArrow())
-        except PySparkException as error:
-            raise InputError(f"Spark gave no counts: {str(error).splitlines()[0]}") from None
-
-
-def _series(name: str, values: Sequence[object]) -> pl.Series:
-    if any(isinstance(value, Decimal) and not value.is_finite() for value in values):
-        values = [float(value) if isinstance(value, Decimal) else value for value in values]
-    series = pl.Series(name, values, strict=False)
-    # Such as UUIDs, which Polars has no type for.
-    if series.dtype == pl.Object:
-        return pl.Series(name, [None if value is None else str(value) for value in values])
-    return series
+        self.show(self.note + self.query(steps))

@@ -14,10 +14,11 @@ class Warehouse:
     """A table or query that is counted where it lives. It only reads.
 
     Args:
-        connection: A DB-API connection, a SQLAlchemy engine or a URL.
+        connection: A URL; a DB-API connection; a SQLAlchemy URL, engine, connection or session; a
+            client of clickhouse_connect or BigQuery; or a SparkSession.
         table: A name such as "predictions" or "analytics.predictions", in its stored case.
         query: A SELECT, in place of `table`.
-        dialect: Needed only where the connection does not tell, as for Redshift through psycopg.
+        dialect: Needed only where the connection does not tell.
         max_rows: More rows of counts than this are refused, as a mistaken key or label.
     """
 
@@ -29,10 +30,27 @@ class Warehouse:
     max_rows: int = 1_000_000
 
     def __post_init__(self) -> None:
+        if not isinstance(self.table, str | None) or not isinstance(self.query, str | None):
+            raise InputError(
+                "table= and query= are text.\nFix: pass the name, or the SQL, as a str."
+            )
         if bool(self.table) == bool(self.query):
             raise InputError("A warehouse needs either table= (--table) or query= (--query).")
+
+    @property
+    def subquery(self) -> str:
+        # On lines of its own, in case it ends in a comment.
+        return f"(\n{str(self.query).strip().rstrip(';')}\n) AS cm_query"
 
 
 def is_warehouse_url(text: str) -> bool:
     scheme = re.match(r"([\w+]+)://", text)
     return scheme is not None and scheme[1].lower() not in _FILE_SCHEMES
+
+
+def is_a(value: object, package: str, *classes: str) -> bool:
+    """`isinstance`, without importing the package."""
+    return any(
+        each.__name__ in classes and f"{each.__module__}.".startswith(f"{package}.")
+        for each in type(value).__mro__
+    )
