@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 import confmat_sql as cm
 import servers
 
+pytest_plugins = ["warehouses"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,17 +1,32 @@
 """A Polars table, loaded into each warehouse as a source."""
 
-import re
 from itertools import count
 
 import polars as pl
 
 import confmat_sql as cm
 from interfaces import as_parquet, macro_database
+from stand_ins import bigquery_name
 
 _TYPES = {
     pl.Boolean: "BOOLEAN", pl.Int8: "SMALLINT", pl.Int32: "INTEGER", pl.Int64: "BIGINT", pl.Float32: "REAL",
-    pl.Float64: "DOUBLE PRECISION", pl.Decimal: "DECIMAL(10, 2)", pl.Date: "DATE", pl.Datetime: "TIMESTAMP",
-    pl.Binary: "BYTEA",
+    pl.Float64: "DOUBLE PRECISION", pl.Decimal: "DECIMAL(38, {scale})", pl.Date: "DATE",
+    pl.Datetime: "TIMESTAMP", "zoned": "TIMESTAMP WITH TIME ZONE", pl.Binary: "BYTEA", pl.String: "VARCHAR",
+    pl.UInt64: "DECIMAL(20, 0)", "from hex": "decode('{}', 'hex')",
+}  # fmt: skip
+_OWN_TYPES = {
+    "postgres": {},
+    "trino": {pl.Binary: "VARBINARY", "from hex": "from_hex('{}')"},
+    "snowflake": {
+        pl.Binary: "BINARY", "zoned": "TIMESTAMP_TZ", pl.Int64: "NUMBER(38, 0)",
+        "from hex": "TO_BINARY('{}', 'HEX')",
+    },
+    "bigquery": {
+        pl.Boolean: "BOOL", pl.Float32: "FLOAT64", pl.Float64: "FLOAT64", pl.Decimal: "BIGNUMERIC",
+        pl.Datetime: "DATETIME", "zoned": "TIMESTAMP", pl.Binary: "BYTES", pl.String: "STRING",
+        pl.UInt64: "NUMERIC", "from hex": "FROM_HEX('{}')",
+        **dict.fromkeys([pl.Int8, pl.Int32, pl.Int64], "INT64"),
+    },
 }  # fmt: skip
 _numbers = count()
 
@@ -20,41 +35,60 @@ def _name(name):
     return '"' + name.replace('"', '""') + '"'
 
 
-def _type(dtype):
-    zone = " WITH TIME ZONE" if getattr(dtype, "time_zone", None) else ""
-    return _TYPES.get(dtype.base_type(), "VARCHAR") + zone
+def _type(dtype, engine):
+    types = _TYPES | _OWN_TYPES[engine]
+    type_ = "zoned" if getattr(dtype, "time_zone", None) else dtype.base_type()
+    return types.get(type_, types[pl.String]).format(scale=getattr(dtype, "scale", 0))
 
 
-def _value(value, dtype):
+def _value(value, dtype, engine):
     if value is None:
-        return f"CAST(NULL AS {_type(dtype)})"
+        return f"CAST(NULL AS {_type(dtype, engine)})"
     if isinstance(value, bytes):
-        return f"decode('{value.hex()}', 'hex')"
-    text = str(value).replace("'", "''")
+        return (_TYPES | _OWN_TYPES[engine])["from hex"].format(value.hex())
+    text = str(value)
     if dtype.is_float():
         text = text.replace("inf", "Infinity").replace("nan", "NaN")
-    return f"CAST('{text}' AS {_type(dtype)})"
+    if engine in ("bigquery", "snowflake"):
+        text = text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+    else:
+        text = text.replace("'", "''")
+    return f"CAST('{text}' AS {_type(dtype, engine)})"
 
 
-def by_insert(connection):
-    """For PostgreSQL and Trino."""
+def _rows(table, engine):
+    return [
+        [_value(value, dtype, engine) for value, dtype in zip(row, table.dtypes, strict=True)]
+        for row in table.rows()
+    ]
 
+
+def by_insert(connection, engine):
     def load(table, _folder):
         name, cursor = f"Table {next(_numbers)} 100%", connection.cursor()
         columns = ", ".join(
-            f"{_name(column)} {_type(dtype)}" for column, dtype in table.schema.items()
+            f"{_name(column)} {_type(dtype, engine)}" for column, dtype in table.schema.items()
         )
         statements = [f"CREATE TABLE {_name(name)} ({columns})"]
-        rows = [f"({', '.join(map(_value, row, table.dtypes))})" for row in table.rows()]
+        rows = [f"({', '.join(row)})" for row in _rows(table, engine)]
         statements += [f"INSERT INTO {_name(name)} VALUES {', '.join(rows)}"] if rows else []
         for statement in statements:
-            if "trino" in type(connection).__module__:
-                statement = re.sub(r"decode\(('\w*'), 'hex'\)", r"from_hex(\1)", statement)
-                statement = statement.replace(" BYTEA", " VARBINARY")
             cursor.execute(statement)
             if cursor.description:
                 cursor.fetchall()
-        return cm.Warehouse(connection, name)
+        return cm.Warehouse(connection, name, dialect=engine if engine == "snowflake" else None)
+
+    return load
+
+
+def into_bigquery(client):
+    def load(table, _folder):
+        fields = ", ".join(
+            f"{bigquery_name(name)} {_type(dtype, 'bigquery')}"
+            for name, dtype in table.schema.items()
+        )
+        rows = ", ".join(f"STRUCT({', '.join(row)})" for row in _rows(table, "bigquery"))
+        return cm.Warehouse(client, query=f"SELECT * FROM UNNEST(ARRAY<STRUCT<{fields}>>[{rows}])")
 
     return load
 
@@ -65,13 +99,13 @@ def _plain(table):
     )
 
 
-def into_clickhouse(connection):
+def into_clickhouse(server, connection):
+    """`server` is chdb, and `connection` is how a user reaches it."""
+
     def load(table, folder):
         name = f"Table {next(_numbers)} 100%"
         path = as_parquet(_plain(table), folder)
-        connection.cursor().execute(
-            f"CREATE TABLE {_name(name)} ENGINE = Memory AS SELECT * FROM file('{path}')"
-        )
+        server.query(f"CREATE TABLE {_name(name)} ENGINE = Memory AS SELECT * FROM file('{path}')")
         return cm.Warehouse(connection, name)
 
     return load

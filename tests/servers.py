@@ -15,6 +15,7 @@ from unittest import mock
 import pytest
 
 PASSWORD = "s3cret-pw"
+CONNECT_PORT = "spark.connect.grpc.binding.port"
 
 
 def unavailable(reason):
@@ -115,6 +116,7 @@ def s3_server():
 
 @contextmanager
 def spark_session(master="local[2]"):
+    """A session that also serves Spark Connect, at the port in its `CONNECT_PORT` setting."""
     pyspark = imported("pyspark.sql")
     if shutil.which("java") is None:
         unavailable("Java is not installed")
@@ -126,6 +128,9 @@ def spark_session(master="local[2]"):
         "spark.driver.memory": "3g",
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.session.timeZone": "America/Los_Angeles",
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        CONNECT_PORT: str(free_port()),
     }
     with tempfile.TemporaryDirectory() as folder:
         settings["spark.sql.warehouse.dir"] = folder
@@ -135,6 +140,18 @@ def spark_session(master="local[2]"):
             yield session
         finally:
             session.stop()
+
+
+@contextmanager
+def spark_connect_session(server, *, ansi):
+    # Not through the builder, which would turn the whole process over to Spark Connect.
+    url = f"sc://127.0.0.1:{server.conf.get(CONNECT_PORT)}"
+    session = imported("pyspark.sql.connect.session").SparkSession(url)
+    session.conf.set("spark.sql.ansi.enabled", ansi)
+    try:
+        yield session
+    finally:
+        session.stop()
 
 
 @contextmanager

@@ -1,290 +1,125 @@
-"""The truth tables on real engines, and what is particular to a warehouse."""
+"""The truth tables on every engine, and values that only some engines have."""
 
-import sys
-import threading
-import traceback
-from concurrent.futures import ThreadPoolExecutor
-
+import numpy as np
 import polars as pl
 import pytest
-import sqlglot
 from polars.testing import assert_frame_equal
 
 import confmat_sql as cm
-import loading
-import servers
 from interfaces import TableFunctions
-from test_command_line import LABELS, run
 from test_truth_tables import check
 from truth import CASES
-from truth.case import rows_of
+from warehouses import SERVERS, at, on
 
-TABLE = pl.DataFrame(rows_of(3, 1, 2, 4))
-
-
-def on(*engines):
-    """Each engine's tests share one worker, and so one server."""
-    marked = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in engines]
-    return pytest.mark.parametrize("engine", marked)
-
-
-everywhere = on("duckdb", "postgres", "clickhouse", "spark", "trino")
-in_postgres = pytest.mark.xdist_group("postgres")
-
-
-@pytest.fixture(scope="session")
-def postgres_url(postgres_port):
-    servers.imported("psycopg")
-    return f"postgresql://postgres:{servers.PASSWORD}@127.0.0.1:{postgres_port}/postgres"
+everywhere = on(*SERVERS)
+# For each server, the cases that it cannot take, by the reason.
+_NO_SINGLES = {
+    "It has no 32-bit floats": [
+        "32-bit 0.9",
+        "32-bit 0.7",
+        "a threshold per row",
+        "32-bit bands",
+        "32-bit scores on every edge",
+        "a 32-bit list",
+        "32-bit labels",
+        "many thresholds on 32-bit scores",
+    ]
+}
+CANNOT = {"bigquery": _NO_SINGLES, "snowflake": _NO_SINGLES}
 
 
-@pytest.fixture(scope="session")
-def postgres(postgres_url):
-    with servers.imported("psycopg").connect(postgres_url, autocommit=True) as connection:
-        yield loading.by_insert(connection)
+def truth_cases():
+    for engine, server in SERVERS.items():
+        reasons = {name: why for why, names in CANNOT.get(server, {}).items() for name in names}
+        assert reasons.keys() <= {case.name for case in CASES}
+        for case in CASES:
+            why = reasons.get(case.name)
+            marks = [at(engine), pytest.mark.xfail(bool(why), reason=why or "", strict=True)]
+            yield pytest.param(
+                engine, case, marks=marks, id=f"{engine}: {case.function}: {case.name}"
+            )
 
 
-@pytest.fixture(scope="session")
-def duckdb():
-    return loading.into_duckdb
-
-
-@pytest.fixture(scope="session")
-def clickhouse():
-    connection = servers.imported("chdb.dbapi").connect()
-    yield loading.into_clickhouse(connection)
-    connection.close()
-
-
-@pytest.fixture(scope="session")
-def spark(request):
-    with servers.spark_session(request.config.getoption("spark_master")) as session:
-        yield loading.into_spark(session)
-
-
-@pytest.fixture(scope="session")
-def trino():
-    with servers.trino_server() as port:
-        where = {"catalog": "memory", "schema": "default", "timezone": "America/Los_Angeles"}
-        yield loading.by_insert(
-            servers.imported("trino.dbapi").connect("127.0.0.1", port, "tester", **where)
-        )
+@pytest.mark.parametrize(("engine", "case"), list(truth_cases()))
+def test_truth(engine, case, load, tmp_path):
+    check(TableFunctions(engine, lambda table, _: load(table)), case, tmp_path)
 
 
 @everywhere
-@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.function}: {case.name}")
-def test_truth(engine, case, request, tmp_path):
-    check(TableFunctions(engine, request.getfixturevalue(engine)), case, tmp_path)
-
-
-@everywhere
-def test_a_report_is_the_same_as_in_memory(engine, request, tmp_path):
+def test_a_report_is_the_same_as_in_memory(load):
     table = cm.example().head(300).select("label", "score", "score_gbm", "sex", "fnlwgt")
-    source = request.getfixturevalue(engine)(table, tmp_path)
     options = {
         "score": "score",
         "threshold": 0.5,
         "baseline": "score_gbm",
         "by": ["sex", cm.bands("fnlwgt", [2e5])],
     }
-    there, here = (cm.report(each, "label", **options) for each in (source, table))
+    there, here = (cm.report(each, "label", **options) for each in (load(table), table))
     assert_frame_equal(there.table, here.table)
     there_text, here_text = (each.to_markdown().split("## ")[1:-2] for each in (there, here))
     assert there_text == here_text
 
 
 @everywhere
-def test_values_and_names_are_quoted(engine, request, tmp_path):
+def test_values_and_names_are_quoted(engine, load):
     odd = ["it's 100%% \\", "{x} %s ? `"]
-    table = pl.DataFrame({"T `%%'\\": odd, "S.%s": [0.9, 0.1]})
-    source = request.getfixturevalue(engine)(
-        table.rename(lambda name: name.replace("\\", "")), tmp_path
+    actual = "T `%%" + "'" * (engine != "snowflake")  # fakesnow cannot create that name.
+    source = load(pl.DataFrame({actual: odd, "S.%s ${a}": [0.9, 0.1]}))
+    assert cm.auc(source, actual, "S.%s ${a}", positive=odd[0])["roc_auc"].item() == 1
+
+
+@everywhere
+def test_the_most_thresholds(engine, load):
+    # fakesnow needs minutes to translate the most, so it gets just enough for two queries.
+    count = 4_100 if engine == "snowflake" else 100_000
+    grid = np.arange(count) / (count - 1)
+    # Scores on and around the thresholds at which one query ends and the next begins.
+    joints = [part * (most - 1) for most in (3_000, 4_000, 25_000) for part in (1, 2)]
+    places = [0, count - 1, *(j + step for j in joints for step in (-1, 0, 1) if j + 1 < count)]
+    scores = np.sort([*grid[places], 0.123456789])
+    source = load(pl.DataFrame({"t": True, "s": [*scores, None]}))
+    result = cm.sweep(source, "t", "s", thresholds=count, metrics="recall")
+    assert result["fn"].to_list() == np.searchsorted(scores, grid).tolist()
+    assert result.select("n", "missing").unique().rows() == [(len(scores), 1)]
+
+
+@everywhere
+def test_the_most_bands(load):
+    table = pl.DataFrame(
+        {"x": [-1, -1, 500, 500, 2000, 2000], "t": [1, 0] * 3, "s": [2, 1, 1, 2, 1, 1]}
     )
-    assert cm.auc(source, "T `%%'", "S.%s", positive=odd[0])["roc_auc"].item() == 1
+    result = cm.auc(load(table), "t", "s", by=cm.bands("x", range(1000)))
+    assert result.select("x", "roc_auc").rows() == [("< 0", 1), ("[500, 501)", 0), (">= 999", 0.5)]
 
 
-@on("clickhouse")
-def test_clickhouse_connect(engine, clickhouse, tmp_path):
-    name = clickhouse(TABLE.rename({"t": "t%%"}), tmp_path).table
-    connection = servers.imported("clickhouse_connect.dbapi").connect(interface="chdb")
-    assert cm.evaluate(cm.Warehouse(connection, name), "t%%", "p")["tp"].item() == 3
-
-
-@on("trino")
-def test_a_trino_url(engine, trino, tmp_path):
-    source = trino(TABLE, tmp_path)
-    url = f"trino://tester@127.0.0.1:{source.connection.port}/memory"
-    assert cm.evaluate(cm.Warehouse(url, f"default.{source.table}"), "t", "p")["tp"].item() == 3
-
-
-@in_postgres
-def test_a_read_only_role_through_a_url_an_engine_and_the_command_line(
-    postgres, postgres_url, tmp_path
-):
-    source = postgres(TABLE, tmp_path)
-    source.connection.execute(
-        f"""CREATE ROLE reader LOGIN PASSWORD 'p@ss'; GRANT SELECT ON "{source.table}" TO reader"""
-    )
-    url = postgres_url.replace(f"postgres:{servers.PASSWORD}", "reader:p%40ss")
-    engine = servers.imported("sqlalchemy").create_engine(
-        url.replace("postgresql", "postgresql+psycopg")
-    )
-    with engine.connect() as connection:
-        for each in (url, engine, connection):
-            assert (
-                cm.evaluate(cm.Warehouse(each, f'public."{source.table}"'), "t", "p")["tp"].item()
-                == 3
-            )
-    engine.dispose()
-    page = tmp_path / "report.html"
-    result = run(
-        "report",
-        *LABELS,
-        "--table",
-        source.table,
-        "--where",
-        "t = 1",
-        "--out",
-        page,
-        env={"CONFMAT_SOURCE": url},
-    )
-    assert (result.exit_code, "3 (TP, 75.0%)" in result.stdout) == (0, True)
-    assert "p%40ss" not in result.output + page.read_text()
-
-
-@in_postgres
-@pytest.mark.parametrize("autocommit", [False, True])
-def test_a_transaction_is_left_as_it_was(postgres_url, autocommit):
-    psycopg = servers.imported("psycopg")
-    with psycopg.connect(
-        postgres_url, autocommit=autocommit, row_factory=psycopg.rows.dict_row
-    ) as connection:
-        cm.evaluate(cm.Warehouse(connection, query="SELECT 1 AS t, 1 AS p;"), "t", "p")
-        assert connection.info.transaction_status.name == "IDLE"
-        with connection.transaction(force_rollback=True):
-            connection.execute("CREATE TABLE unsaved AS SELECT 1 AS t, 1 AS p; CREATE SEQUENCE ids")
-            assert cm.evaluate(cm.Warehouse(connection, "unsaved"), "t", "p")["tp"].item() == 1
-            for query, cause in (
-                ("TABLE absent", "does not exist"),
-                ("SELECT nextval('ids') AS t, 1 AS p", "read-only"),
-            ):
-                with pytest.raises(cm.InputError, match=cause):
-                    cm.evaluate(cm.Warehouse(connection, query=query), "t", "p")
-            connection.execute("INSERT INTO unsaved VALUES (0, 0)")
-
-
-@in_postgres
-def test_a_mistaken_key_is_refused_at_the_limit(postgres_url):
-    source = cm.Warehouse(
-        postgres_url, query="SELECT i AS id, 1 AS t FROM generate_series(1, 500) i", max_rows=100
-    )
-    with pytest.raises(cm.InputError, match="more than 100 rows"):
-        cm.evaluate(source, "t", "t", by="id")
-    with pytest.raises(cm.InputError, match="Values seen: 2, 3"):
-        cm.evaluate(source, "id", "t")
-
-
-@in_postgres
-@pytest.mark.parametrize("password", ["wrong-pw", "wrong%2Fpw"])
-def test_a_refused_login_shows_no_password(postgres_url, password):
-    url = postgres_url.replace(servers.PASSWORD, password)
-    result = run("evaluate", url, "--table", "t", *LABELS)
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert "authentication failed" in result.stderr
-    with pytest.raises(cm.InputError) as caught:
-        cm.evaluate(cm.Warehouse(url, "t"), "t", "p")
-    shown = (
-        result.stderr
-        + repr(cm.Warehouse(url, "t"))
-        + "".join(traceback.format_exception(caught.value))
-    )
-    assert "wrong" not in shown
-
-
-@in_postgres
-def test_a_lost_connection_leaves_no_output(postgres_url, tmp_path):
-    is_done = threading.Event()
-
-    def cut():
-        with servers.imported("psycopg").connect(postgres_url, autocommit=True) as admin:
-            while not is_done.wait(0.05):
-                admin.execute(
-                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
-                )
-
-    threading.Thread(target=cut).start()
-    result = run(
-        "report",
-        postgres_url,
-        "--query",
-        "SELECT 1 AS t, 1 AS p FROM pg_sleep(20)",
-        *LABELS,
-        "--out",
-        tmp_path / "r.md",
-    )
-    is_done.set()
-    assert (result.exit_code, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
-    assert "terminating connection" in result.stderr
-
-
-@in_postgres
-def test_the_query_shown_is_the_tally(postgres, postgres_url, tmp_path):
-    source = postgres(TABLE, tmp_path)
-    query = run("report", postgres_url, "--table", source.table, *LABELS, "--show-sql").stdout
-    assert sorted(source.connection.execute(query).fetchall()) == [
-        (0, 0, 4),
-        (0, 1, 2),
-        (1, 0, 1),
-        (1, 1, 3),
+@everywhere
+@pytest.mark.parametrize("dtype", [pl.UInt64, pl.Decimal(30, 1)], ids=str)
+def test_keys_past_64_bits(load, dtype):
+    keys = pl.Series([2**64 - 2, 2**64 - 2, 2**64 - 1, 2**64 - 1, 1, 1], dtype=pl.UInt64)
+    source = load(pl.DataFrame({"g": keys.cast(dtype), "t": [1, 0] * 3, "s": [2, 1, 1, 2, 1, 1]}))
+    assert cm.auc(source, "t", "s", by="g").select("g", "roc_auc").rows() == [
+        (1, 0.5),
+        (2**64 - 2, 1),
+        (2**64 - 1, 0),
     ]
 
 
-@pytest.mark.parametrize(
-    ("dialect", "expected"),
-    [
-        (
-            "bigquery",
-            "DATE_TRUNC(CAST(DATE(TIMESTAMP(`ts`, 'UTC'), 'Asia/Tokyo') AS DATE), ISOWEEK)",
-        ),
-        (
-            "snowflake",
-            """DAYOFWEEKISO(CAST(CONVERT_TIMEZONE('UTC', 'Asia/Tokyo', "TS") AS DATE))""",
-        ),
-        ("redshift", """("ts" AT TIME ZONE 'UTC') AT TIME ZONE 'Asia/Tokyo'"""),
-    ],
-)
-def test_untested_warehouses_get_sql_that_parses(dialect, expected, monkeypatch):
-    # With no driver, nothing is connected to.
-    monkeypatch.setitem(sys.modules, "sqlalchemy", None)
-    options = (
-        "--actual t --score s --threshold 0.5 --weight w --by ts:week,age:30 --time-zone Asia/Tokyo"
+@on("postgres", "clickhouse_http", "bigquery")
+def test_keys_past_38_digits_come_back_as_text(engine, load):
+    huge = str(10**38 + 1)
+    type_ = {"postgres": "numeric", "bigquery": "BIGNUMERIC"}.get(engine, "Decimal(60, 2)")
+    rows = [(huge, 0, 1), ("5.5", 1, 2), ("5.5", 0, 1)]
+    query = " UNION ALL ".join(
+        f"SELECT CAST('{g}' AS {type_}) AS g, {t} AS t, {s} AS s" for g, t, s in rows
     )
-    arguments = ["evaluate", f"{dialect}://127.0.0.1/db", "--table", "a.b", *options.split()]
-    query = run(*arguments, "--show-sql").stdout
-    assert expected in query
-    assert sqlglot.parse_one(query, dialect).named_selects[:3] == [
-        "cm_key0",
-        "cm_key1",
-        "cm_actual",
-    ]
-    assert f'pip install ".[{dialect}]"' in run(*arguments).stderr
+    source = cm.Warehouse(load(pl.DataFrame({"a": [1], "b": [1]})).connection, query=query)
+    # The first segment has no threshold, so the second query's keys alone would fit a decimal.
+    best = cm.best_threshold(source, "t", "s", by="g", maximize="recall")
+    assert best.select("g", "threshold").rows() == [(huge, None), ("5.5", 2)]
 
 
-def test_duckdb_by_url_and_with_a_temporary_table(connection, tmp_path):
-    connection.execute(f"ATTACH '{tmp_path}/d.db' AS d; CREATE TABLE d.x AS SELECT 1 AS t, 1 AS p")
-    connection.execute("CREATE TEMP TABLE y AS FROM d.x; DETACH d")
-    for source in (cm.Warehouse(connection, "y"), cm.Warehouse(f"duckdb:///{tmp_path}/d.db", "x")):
-        assert cm.evaluate(source, "t", "p")["tp"].item() == 1
-
-
-@in_postgres
-def test_a_search_never_pulls_the_rows(postgres, tmp_path):
-    with pytest.raises(cm.InputError, match="never pulled"):
-        cm.find_slices(postgres(TABLE, tmp_path), "t", "p", features="t")
-
-
-@in_postgres
-def test_keys_that_drivers_return_oddly(postgres_url):
+@on("postgres")
+def test_keys_that_drivers_return_oddly(engine, postgres_url):
     def keys(rows):
         source = cm.Warehouse(postgres_url, query=f"SELECT 1 AS t, {rows}")
         return cm.evaluate(source, "t", "t", by="g")["g"]
@@ -294,16 +129,75 @@ def test_keys_that_drivers_return_oddly(postgres_url):
     assert keys("gen_random_uuid() AS g").dtype == pl.String
 
 
-@in_postgres
-@pytest.mark.parametrize("autocommit", [False, True])
-def test_threads_take_turns_on_one_connection(postgres_url, autocommit):
-    query = "SELECT i % 2 AS t, i % 3 = 0 AS p FROM generate_series(1, 6000) i"
-    with (
-        servers.imported("psycopg").connect(postgres_url, autocommit=autocommit) as connection,
-        ThreadPoolExecutor(8) as threads,
+@on("postgres")
+def test_postgres_columns(engine, load):
+    connection = load(pl.DataFrame({"a": [1]})).connection
+    connection.execute(
+        "CREATE COLLATION caseless (provider = icu, locale = 'und', deterministic = false)"
+    )
+    rows = (
+        "('true'::jsonb, '0.9' COLLATE caseless, '1 year'::interval), ('false', '0.1', '365 days')"
+    )
+    source = cm.Warehouse(connection, query=f"SELECT 1 AS one, * FROM (VALUES {rows}) v (t, s, g)")
+    assert cm.auc(source, "t", "s")["roc_auc"].item() == 1
+    for call in (cm.evaluate, cm.auc):
+        with pytest.raises(cm.InputError, match='values of "g" come back'):
+            call(source, "one", "one", by="g")
+
+
+@on("duckdb")
+@pytest.mark.parametrize(
+    ("key", "type_"),
+    [(str(2**128 - 1), "UHUGEINT"), ("1", "BIGNUM"), ("101", "BIT"), ("1 year", "INTERVAL")],
+)
+def test_duckdb_keys_that_arrow_lacks(engine, connection, key, type_):
+    relation = connection.sql(f"SELECT 1 AS t, '{key}'::{type_} AS g")
+    assert cm.evaluate(relation, "t", "t", by="g")["g"].to_list() == [key]
+
+
+@on("clickhouse", "clickhouse_http")
+def test_the_hour_that_summer_time_repeats(load):
+    moments = "toDateTime(arrayJoin([1730611800, 1730615400]), 'America/New_York')"
+    source = cm.Warehouse(
+        load(pl.DataFrame({"a": [1]})).connection, query=f"SELECT 1 AS t, {moments} AS g"
+    )
+    assert cm.evaluate(source, "t", "t", by="g")["n"].to_list() == [1, 1]
+
+
+@on("clickhouse", "clickhouse_http")
+def test_clickhouse_columns(engine, chdb, load):
+    chdb.query(
+        f"""CREATE TABLE {engine} (
+            raw UInt8, unstored UInt8 EPHEMERAL 0, t FixedString(3), s BFloat16,
+            w SimpleAggregateFunction(sum, UInt64), p UInt8 MATERIALIZED raw > 0,
+            g LowCardinality(Nullable(FixedString(2))) ALIAS 'EU', e Enum8('no' = 1, 'yes' = 0) ALIAS 1 - raw
+        ) ENGINE = MergeTree ORDER BY raw"""
+    )
+    rows = "(1, 'Y', 0.75, 2), (0, 'Y', 0.25, 3), (0, 'no', 0.5, 4), (0, 'no', nan, 9)"
+    chdb.query(f"INSERT INTO {engine} (raw, t, s, w) VALUES {rows}")
+    source = cm.Warehouse(load(pl.DataFrame({"a": [1]})).connection, engine)
+    for predicted in ("p", "e"):
+        result = cm.evaluate(source, "t", predicted, frequency="w", by="g")
+        assert result.select("g", "tp", "fn", "fp", "tn").rows() == [("EU", 2, 3, 0, 13)]
+    assert cm.auc(source, "t", "s", weight="w").select("missing", "roc_auc").row(0) == (1, 0.4)
+
+
+@on("spark")
+def test_pandas_on_spark_and_a_table_by_name(engine, load, spark):
+    frame = load(pl.DataFrame({"t": [1, 0], "p": [1, 1]}))
+    frame.createOrReplaceTempView("named")
+    for source in (
+        frame.pandas_api(),
+        cm.Warehouse(spark, "named"),
+        cm.Warehouse(spark, query="SELECT * FROM named"),
     ):
-        connection.execute("SELECT 1")
-        sources = [cm.Warehouse(connection, query=query)] * 40
-        assert set(threads.map(lambda each: cm.evaluate(each, "t", "p")["tp"].item(), sources)) == {
-            1000
-        }
+        assert cm.evaluate(source, "t", "p")["precision"].item() == 0.5
+    with pytest.raises(cm.InputError, match="absent"):
+        cm.evaluate(cm.Warehouse(spark, "absent"), "t", "p")
+
+
+@on("spark")
+def test_spark_3_is_refused_by_its_version(engine, load, monkeypatch):
+    monkeypatch.setattr("pyspark.__version__", "3.5.6")
+    with pytest.raises(cm.InputError, match=r"pyspark 4 or later, and this is 3\.5\.6"):
+        cm.evaluate(load(pl.DataFrame({"t": [1]})), "t", "t")

@@ -2,6 +2,7 @@
 
 from truth import (
     curves,
+    engines,
     gates,
     imbalance,
     labels,
@@ -13,5 +14,17 @@ from truth import (
     weights,
 )
 
-_PARTS = (labels, scores, segments, weights, ratios, stored, imbalance, curves, multiclass, gates)
+_PARTS = (
+    labels,
+    scores,
+    segments,
+    weights,
+    ratios,
+    stored,
+    imbalance,
+    curves,
+    multiclass,
+    gates,
+    engines,
+)
 CASES = [case for part in _PARTS for case in part.CASES]
