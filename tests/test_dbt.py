@@ -17,7 +17,7 @@ import pytest
 
 import confmat_sql as cm
 import servers
-from truth import labels, ratios, scores, segments, weights
+from truth import engines, labels, ratios, scores, segments, weights
 from truth.case import case, cells
 
 PACKAGE = Path(__file__).parents[1] / "sql" / "dbt"
@@ -58,6 +58,7 @@ def is_about_counts(each):
 QUOTED = "it's a \\ 100%"
 CASES = [
     *filter(is_about_counts, labels.CASES + scores.CASES + weights.CASES + segments.CASES),
+    *engines.BOOLEAN_NUMBERS,
     case("quotes", {"t": [QUOTED, "b"], "p": [QUOTED] * 2}, cells(1, 0, 1, 0), positive=QUOTED),
     case("the column is named", {"t": [1, 0], "p": [1, 2]}, 'Column "p" .*"2".*Fix'),
 ]
@@ -171,6 +172,13 @@ def add_probes(project, engine):
         "compound": ratios_model(
             "'sum(tp) + 2', '5 - sum(fn)', 'sum(fp)', 'sum(tn)'", "(4, 1, 2, 8), (6, 0, 4, 20)"
         ),
+        "collated": (
+            '{{ config(pre_hook="create collation if not exists blind (provider = icu, '
+            "locale = 'und-u-ks-level2', deterministic = false)\") }}"
+            * (engine == "postgres")
+            + "{{ confmat_sql.cm_counts(\"(select t collate COLLATION as t, p from (values ('Spam', 'spam'), "
+            "('ham', 'spam')) as v (t, p)) as given\", 't', 'p', positive='spam') }}"
+        ).replace("COLLATION", "blind" if engine == "postgres" else "nocase"),
         "zeros": ratios_model("", "(0, 0, 0, 0)"),
         "large": ratios_model("", ratios.BIG),
         "keys_only": f"select g from ({bad_label}) as counts",
@@ -296,6 +304,9 @@ def test_the_package(builds, subtests):
     with subtests.test("a bad label fails a query that reads no count"):
         assert "unclear" in second.error("keys_only")
 
+    with subtests.test("labels in a collation that ignores case"):
+        check_counts(second, "collated", [cells(1, 0, 1, 0)])
+
     for model, each in MODELS.items():
         with subtests.test(each.name):
             check_counts(second, model, each.expected)
@@ -322,6 +333,7 @@ def test_bad_options_stop_compilation(tmp_path):
     for call, message in [
         ("cm_counts('rows', 't', score='s')", "no default threshold"),
         ("cm__parse_rule('missing_rate <= 5')", "can never fail"),
+        ("redshift__cm__has_type('s', [])", "not Redshift"),
         ("cm__parse_rule('recal >= 0.8')", 'no metric or cell "recal"'),
     ]:
         (project.folder / "models" / "bad.sql").write_text(f"{{{{ confmat_sql.{call} }}}}")

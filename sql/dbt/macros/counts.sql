@@ -29,7 +29,7 @@ with cm_rows as (
         {%- endfor %}
         {%- if frequency is not none %}
         {#- A float would round an integer past 2^53. #}
-        case when {{ confmat_sql.cm__has_type(frequency, ['integer']) }} then cast({{ frequency }} as bigint) end as cm_exact_frequency,
+        case when {{ confmat_sql.cm__has_type(frequency, ['integer']) }} then {{ confmat_sql.cm__cast(frequency, 'bigint') }} end as cm_exact_frequency,
         {%- endif %}
         {{ actual }} as cm_actual,
         {{ predicted if score is none else confmat_sql.cm__meets(score, threshold) }} as cm_predicted

@@ -9,6 +9,11 @@
     {{- confmat_sql.cm__refuse('confmat_sql supports DuckDB and PostgreSQL, not ' ~ adapter.type() ~ '.') -}}
 {% endmacro %}
 
+{# dbt would give Redshift PostgreSQL's macros, whose SQL it cannot run. #}
+{% macro redshift__cm__has_type(value, kinds) %}
+    {{- confmat_sql.cm__refuse('confmat_sql supports DuckDB and PostgreSQL, not Redshift.') -}}
+{% endmacro %}
+
 {% macro duckdb__cm__has_type(value, kinds) -%}
     {%- set types = {
         'integer': "'TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'HUGEINT', 'UTINYINT', 'USMALLINT', 'UINTEGER', 'UBIGINT'",
@@ -44,13 +49,33 @@
     {{- return(adapter.dispatch('cm__text', 'confmat_sql')(value)) -}}
 {% endmacro %}
 
+{# Regular expressions refuse a nondeterministic collation, so the database's own replaces it. #}
 {% macro default__cm__text(value) -%}
     case when pg_typeof({{ value }}) = cast('bytea' as regtype)
         then convert_from(cast(cast({{ value }} as text) as bytea), 'UTF8')
         else cast({{ value }} as text)
-    end
+    end collate "default"
 {%- endmacro %}
 
 {% macro duckdb__cm__text(value) -%}
     case when typeof({{ value }}) = 'BLOB' then decode(cast(cast({{ value }} as text) as blob)) else cast({{ value }} as text) end
+{%- endmacro %}
+
+
+{# A cast of a number, which must compile even where the value is of another type. #}
+{% macro cm__cast(value, type) %}
+    {{- return(adapter.dispatch('cm__cast', 'confmat_sql')(value, type)) -}}
+{% endmacro %}
+
+{# PostgreSQL has no cast from a Boolean to a float. Its text for a float is exact, but a 32-bit one
+   must be read back as 32 bits. #}
+{% macro default__cm__cast(value, type) -%}
+    case when {{ confmat_sql.cm__has_type(value, ['float32']) }}
+        then cast(cast(cast({{ value }} as text) as real) as {{ type }})
+        else cast(cast({{ value }} as text) as {{ type }})
+    end
+{%- endmacro %}
+
+{% macro duckdb__cm__cast(value, type) -%}
+    cast({{ value }} as {{ type }})
 {%- endmacro %}

@@ -56,7 +56,9 @@
 {# A 64-bit float, or NULL where missing. A decimal goes through text, which rounds correctly. #}
 {% macro cm__number(value) -%}
     case when {{ confmat_sql.cm__has_type(value, ['integer', 'float32', 'float64']) }}
-        then {{ confmat_sql.cm__without_nan('cast(' ~ value ~ ' as double precision)') }}
-        else cast({{ confmat_sql.cm__spelling(value) }} as double precision)
+        then {{ confmat_sql.cm__without_nan(confmat_sql.cm__cast(value, 'double precision')) }}
+        else cast(case {{ confmat_sql.cm__spelling(value) }}
+            when 'true' then '1' when 'false' then '0' else {{ confmat_sql.cm__spelling(value) }}
+        end as double precision)
     end
 {%- endmacro %}
