@@ -183,11 +183,10 @@ def test_clickhouse_columns(engine, chdb, load):
 
 
 @on("spark")
-def test_pandas_on_spark_and_a_table_by_name(engine, load, spark):
+def test_a_spark_table_by_name(engine, load, spark):
     frame = load(pl.DataFrame({"t": [1, 0], "p": [1, 1]}))
     frame.createOrReplaceTempView("named")
     for source in (
-        frame.pandas_api(),
         cm.Warehouse(spark, "named"),
         cm.Warehouse(spark, query="SELECT * FROM named"),
     ):

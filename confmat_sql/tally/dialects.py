@@ -68,6 +68,7 @@ class Dialect:
     is_nan = "(NOT isfinite({0}) AND NOT isinf({0}))"  # Parquet statistics fold isnan() to false.
     may_be_nan: tuple[Kind, ...] = (Kind.FLOAT32, Kind.FLOAT64)
     most_edges: int | None = None  # in one query, where the length of its text is limited
+    packs_flags = False  # whether it pays to group by one column fewer
     branches = 64  # of each CASE in a search
 
     def kind_of(self, type_name: str) -> Kind:

@@ -30,7 +30,7 @@ from confmat_sql.tally.spellings import canonical
 from confmat_sql.tally.sql_amounts import amounts_of, checked_amounts
 from confmat_sql.tally.sql_curve import SqlCurve
 from confmat_sql.tally.sql_results import as_text
-from confmat_sql.tally.sql_steps import Step, unchanged
+from confmat_sql.tally.sql_steps import Step, packed, unchanged
 from confmat_sql.vocabulary import MISSING_WORDS, TOTAL_WORDS
 
 _STRAY = "2"
@@ -106,7 +106,9 @@ class SqlEngine(Engine):
         columns = unchanged(groups) | amounts_of(request, self.dialect, exact)
         unread = self._text_numbers(request)
         columns |= {f"{name}_first": f"MIN({name})" for name in unread}
-        counted = self.fetch([*self.rows(request), Step(columns, group_by=groups)])
+        rows, grouping = self.rows(request), Step(columns, group_by=groups)
+        flags = self._integer_flags(request) if self.dialect.packs_flags else None
+        counted = self.fetch(packed(rows, grouping, *flags) if flags else [rows, grouping])
         counted = counted.rename(dict(zip(groups, request.groups, strict=True)))
         for name, column in unread.items():
             if (words := counted[f"{name}_first"].drop_nulls().alias(column)).len():
@@ -140,6 +142,15 @@ class SqlEngine(Engine):
             elif type(part) is Key and counted[name].dtype == pl.Null:
                 casts[name] = _USUAL_TYPES.get(self.kind(part.column), pl.String)
         return counted.with_columns(pl.col(name).cast(dtype) for name, dtype in casts.items())
+
+    def _integer_flags(self, request: Request) -> list[str] | None:
+        """The columns of labels and predictions, if both must hold 0 or 1 and rows have no weights."""
+        fields = [request.fields.get(role) for role in ("actual", "predicted")]
+        names = [each.column for each in fields if isinstance(each, Label) and each.flags_only]
+        is_plain = len(names) == 2 and request.weight is None and request.frequency is None
+        if is_plain and all(self.kind(name) is Kind.INTEGER for name in names):
+            return list(map(self.column, names))
+        return None
 
     def _refuse_merged_keys(self, request: Request, groups: pl.DataFrame) -> None:
         """A driver may round values that the engine tells apart, such as nanoseconds or intervals."""
@@ -190,14 +201,14 @@ class SqlEngine(Engine):
                 as_text(each) for each in found if each.name in texts and each.dtype.is_numeric()
             )
 
-        return SqlCurve(self.dialect, answer, self.rows(request), request, meanings, kinds)
+        return SqlCurve(self.dialect, answer, [self.rows(request)], request, meanings, kinds)
 
     def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:
         """Run steps, and stop one row past the limit."""
         return self.run([*steps[:-1], replace(steps[-1], limit=self.max_tally_rows + 1)])
 
-    def rows(self, request: Request) -> list[Step]:
-        """Steps that give each row its keys, fields, weight and frequency, prefixed with `cm_`."""
+    def rows(self, request: Request) -> Step:
+        """The step that gives each row its keys, fields, weight and frequency, prefixed with `cm_`."""
         keys = zip(request.key_columns, request.keys, strict=True)
         columns = {f"cm_{name}": self._key(key) for name, key in keys}
         columns |= {f"cm_{role}": self._field(field) for role, field in request.fields.items()}
@@ -217,7 +228,7 @@ class SqlEngine(Engine):
                 f"CASE WHEN {self.number(column)} IS NULL THEN {self._known_text(column)} END"
             )
         if not factors:
-            return [Step(columns)]
+            return Step(columns)
         is_weighed = " AND ".join(f"{factor} IS NOT NULL" for factor in factors.values())
         columns["cm_actual"] = f"CASE WHEN {is_weighed} THEN {columns['cm_actual']} END"
         counts = " AND ".join(f"COALESCE({factor}, 1) <> 0" for factor in factors.values())
@@ -227,7 +238,7 @@ class SqlEngine(Engine):
             factors["cm_frequency"] = (
                 f"CASE WHEN {is_known} THEN {self.column(request.frequency)} END"
             )
-        return [Step(columns | factors, where=None if request.counts_flagged else counts)]
+        return Step(columns | factors, where=None if request.counts_flagged else counts)
 
     def column(self, name: str) -> str:
         if (stored := self.find(name)) is None:

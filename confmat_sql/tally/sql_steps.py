@@ -21,6 +21,28 @@ def unchanged(names: Sequence[str]) -> dict[str, str]:
     return {name: name for name in names}
 
 
+def packed(rows: Step, grouping: Step, actual: str, predicted: str) -> list[Step]:
+    """The same counts, grouped by one number for two integer columns of 0 and 1, with 3 for null.
+
+    In `rows`, any other value is already a 2.
+    """
+    roles = ("cm_actual", "cm_predicted")
+    high, low = (f"COALESCE({rows.columns[role]}, 3)" for role in roles)
+    usual = f"WHEN ({actual} | {predicted}) >> 1 = 0 THEN 4 * {actual} + {predicted}"
+    pair = f"CASE {usual} ELSE 4 * {high} + {low} END"
+    inputs, outputs = (
+        {name: value for name, value in step.columns.items() if name not in roles}
+        for step in (rows, grouping)
+    )
+    keys = [name for name in grouping.group_by or () if name not in roles]
+    unpacked = {"cm_actual": "NULLIF(cm_pair >> 2, 3)", "cm_predicted": "NULLIF(cm_pair & 3, 3)"}
+    return [
+        Step(inputs | {"cm_pair": pair}, rows.where),
+        Step(outputs | unchanged(["cm_pair"]), group_by=[*keys, "cm_pair"]),
+        Step(unchanged(list(grouping.columns)) | unpacked),
+    ]
+
+
 def nested(steps: Sequence[Step], source: str) -> str:
     """The steps as one query over `source`."""
     query = ""

@@ -58,7 +58,7 @@ class Postgres(Quoting):
     double, single = "DOUBLE PRECISION", "REAL"
     from_hex, matches, is_nan = "decode('{}', 'hex')", '({} COLLATE "C" ~ {})', "({} = 'NaN')"
     may_be_nan = (*Dialect.may_be_nan, Kind.DECIMAL)
-    failure_aborts = True
+    failure_aborts = packs_flags = True
     type_codes: ClassVar = {
         16: "boolean", 20: "bigint", 21: "smallint", 23: "integer", 25: "text", 700: "real", 701: "double",
         1042: "char", 1043: "varchar", 1082: "date", 1114: "timestamp", 1184: "timestamptz", 1700: "numeric",
@@ -82,7 +82,7 @@ class Postgres(Quoting):
 class Redshift(Postgres):
     name, drivers = "redshift", ("redshift_connector",)
     schemes = ("redshift+redshift_connector", "redshift")
-    may_be_nan = Dialect.may_be_nan
+    may_be_nan, packs_flags = Dialect.may_be_nan, False
     from_hex, matches = "from_hex('{}')", "({} ~ {})"
     most_edges = 4_000
 
