@@ -50,7 +50,9 @@ def _value(value, dtype, engine):
     if dtype.is_float():
         text = text.replace("inf", "Infinity").replace("nan", "NaN")
     if engine in ("bigquery", "snowflake"):
-        text = text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+        text = (
+            text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n").replace("\r", "\\r")
+        )
     else:
         text = text.replace("'", "''")
     return f"CAST('{text}' AS {_type(dtype, engine)})"

@@ -116,7 +116,10 @@ class SqlRows(ABC):
 
     def _known_text(self, name: str) -> str:
         column, words = self.column(name), ", ".join(map(self.dialect.text, MISSING_WORDS))
-        return f"CASE WHEN LOWER(TRIM({column})) NOT IN ({words}) THEN TRIM({column}) END"
+        # TRIM alone keeps tabs and line ends, such as a CSV's load leaves behind.
+        padding = self.dialect.text("\t\r\n")
+        trimmed = f"TRIM(translate({column}, {padding}, '   '))"
+        return f"CASE WHEN LOWER({trimmed}) NOT IN ({words}) THEN {trimmed} END"
 
     def text_numbers(self, request: Request) -> dict[str, str]:
         """The columns that hold numbers as text, each under a name for its values that are no number."""

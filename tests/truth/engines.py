@@ -99,7 +99,7 @@ _TEXT = [
     ),
     case(
         "numbers as text",
-        {"t": [1] * 6, "s": ["1E-1", "+.5", " 5. ", "inf", "-Infinity", "NaN"]},
+        {"t": [1] * 6, "s": ["1E-1\r", "\t+.5", " 5. ", "inf", "-Infinity", "NaN"]},
         cells(3, 2, 0, 0, 1),
         threshold=0.5,
     ),

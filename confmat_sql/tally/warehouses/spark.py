@@ -11,6 +11,7 @@ import pyspark
 from pyspark.errors import PySparkException
 
 from confmat_sql.errors import InputError
+from confmat_sql.sources.frames import repeated_column
 from confmat_sql.tally.sql_engine import SqlEngine
 from confmat_sql.tally.sql_steps import Step
 from confmat_sql.tally.warehouses.dialects import Spark
@@ -51,9 +52,7 @@ class SparkEngine(SqlEngine):
         """By place, since Spark would fill in a ${name} even within a quoted identifier."""
         names = self.frame.columns
         if names.count(stored) > 1:
-            raise InputError(
-                f'Several columns are named "{stored}".\nFix: rename or drop all but one.'
-            )
+            raise repeated_column(stored)
         return f"cm_column{names.index(stored)}"
 
     def keep(self, condition: str) -> None:
