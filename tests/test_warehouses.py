@@ -197,6 +197,7 @@ def test_a_spark_table_by_name(engine, load, spark):
 
 @on("spark")
 def test_spark_3_is_refused_by_its_version(engine, load, monkeypatch):
+    frame = load(pl.DataFrame({"t": [1]}))
     monkeypatch.setattr("pyspark.__version__", "3.5.6")
     with pytest.raises(cm.InputError, match=r"pyspark 4 or later, and this is 3\.5\.6"):
-        cm.evaluate(load(pl.DataFrame({"t": [1]})), "t", "t")
+        cm.evaluate(frame, "t", "t")

@@ -125,7 +125,12 @@ _LARGE = [
 _LABELS = [
     ranked("32-bit labels", pl.Series([0.1, 0.2], dtype=pl.Float32), 0.1),
     ranked("decimal labels", pl.Series([Decimal("0.00000010"), Decimal(0)]), "0.0000001"),
-    ranked("dates as labels", pl.Series([date(2024, 1, 1), date(2024, 1, 2)]), "2024-01-01"),
+    ranked(
+        "dates as labels",
+        pl.Series([date(2024, 1, 1), date(2024, 1, 2)]),
+        "2024-01-01",
+        needs_types=True,
+    ),
     ranked("a label like a variable", pl.Series(["${a}", "${env:HOME}"]), "${a}"),
     ranked("a label like a parameter", pl.Series(["{a:String} :a", "$1 ? %(a)s"]), "{a:String} :a"),
     ranked("a label with a line break", pl.Series(["a\nb\\n", "a\tb"]), "a\nb\\n"),
