@@ -70,9 +70,11 @@
 {# PostgreSQL has no cast from a Boolean to a float. Its text for a float is exact, but a 32-bit one
    must be read back as 32 bits. #}
 {% macro default__cm__cast(value, type) -%}
+    {#- The planner casts a constant even in a branch that is never taken. #}
+    {%- set text = "nullif(nullif(cast(" ~ value ~ " as text), 'true'), 'false')" -%}
     case when {{ confmat_sql.cm__has_type(value, ['float32']) }}
-        then cast(cast(cast({{ value }} as text) as real) as {{ type }})
-        else cast(cast({{ value }} as text) as {{ type }})
+        then cast(cast({{ text }} as real) as {{ type }})
+        else cast({{ text }} as {{ type }})
     end
 {%- endmacro %}
 
