@@ -26,16 +26,15 @@ def warning(whole: Row) -> Finding | None:
     may_be_guessing = surely_above is not None and surely_above <= 0
     if whole["beats_baseline"] and not may_be_guessing:
         return None
-    text = f"Overall, the model {_against_baseline(whole)}"
     if whole["unanswered"]:
-        return Finding(text + _precision_or_unanswered(whole), "bad")
-    if surely_below is not None and surely_below < 0:
-        text += " That is worse than guessing: check that the classes are not the wrong way round."
+        advice = ""  # The mistakes may be those rows, and not a fault in the answers.
+    elif surely_below is not None and surely_below < 0:
+        advice = " That is worse than guessing: check that the classes are not the wrong way round."
     elif may_be_guessing:
-        text += " On these rows, it cannot be told from guessing."
+        advice = " On these rows, it cannot be told from guessing."
     else:
-        text += " It beats guessing, but is useful only if one kind of mistake costs more than the other."
-    return Finding(text + _precision_or_unanswered(whole), "bad")
+        advice = " It beats guessing, but is useful only if one kind of mistake costs more than the other."
+    return Finding(_overall_text(whole, advice), "bad")
 
 
 def findings(whole: Row, breakdowns: Sequence[Breakdown]) -> list[Finding]:
@@ -173,6 +172,10 @@ def _untested_gaps(breakdown: Breakdown) -> Iterator[Candidate]:
             yield row["severity"], row, f"{_gap(metric, row)}. {text}", "bad"
 
 
+def _overall_text(whole: Row, advice: str = "") -> str:
+    return f"Overall, the model {_against_baseline(whole)}{advice}{_precision_or_unanswered(whole)}"
+
+
 def _precision_or_unanswered(whole: Row) -> str:
     if whole["unanswered"]:
         return f" That counts {plural(whole['unanswered'], 'row')} with no prediction as wrong."
@@ -186,8 +189,7 @@ def _overall(whole: Row) -> Finding:
         absent = "positive" if whole["recall"] is None else "negative"
         text = f"No row is actually {absent}, so the accuracy of {percent(whole['accuracy'])} says little."
         return Finding(text, "bad")
-    text = f"Overall, the model {_against_baseline(whole)}{_precision_or_unanswered(whole)}"
-    return Finding(text, "bad" if whole["accuracy_misleads"] else "note")
+    return Finding(_overall_text(whole), "bad" if whole["accuracy_misleads"] else "note")
 
 
 def _caveats(breakdowns: Sequence[Breakdown]) -> Iterator[Finding]:
