@@ -25,9 +25,8 @@ Totals = NDArray[np.float64]  # of negatives, positives and alerts, each by segm
 
 @dataclass(frozen=True)
 class ScoreRange:
-    rows: (
-        pl.DataFrame
-    )  # segment, actual, score; and weight and squares, unless all are 1; perhaps alerts
+    # segment, actual, score; weight and squares, unless all are 1; and perhaps alerts
+    rows: pl.DataFrame
     above: Totals  # the weight of all higher ranges
     below: Totals
 

@@ -169,7 +169,7 @@ class SqlEngine(SqlRows, Engine):
                 as_text(each) for each in found if each.name in texts and each.dtype.is_numeric()
             )
 
-        return SqlCurve(self.dialect, answer, [self.rows(request)], request, meanings, kinds)
+        return SqlCurve(self.dialect, answer, self.rows(request), request, meanings, kinds)
 
     def fetch(self, steps: Sequence[Step]) -> pl.DataFrame:
         """Run steps, and stop one row past the limit."""
